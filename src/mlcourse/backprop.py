@@ -6,7 +6,7 @@ from itertools import pairwise
 import torch
 from torch import Tensor
 
-from mlcourse.validate import require_labels, require_matrix
+from mlcourse._internal.validate import require_labels, require_matrix
 
 Layers = list[tuple[Tensor, Tensor]]  # W is (outputs, inputs) and b is (outputs,)
 

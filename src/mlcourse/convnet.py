@@ -5,10 +5,10 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
+from mlcourse._internal.precision import mixed_precision
+from mlcourse._internal.validate import require_labels
 from mlcourse.keeping import frozen, kept
-from mlcourse.precision import mixed_precision
 from mlcourse.training import train
-from mlcourse.validate import require_labels
 
 BATCH_SIZE, STEP_SIZE, WEIGHT_DECAY = 64, 0.006, 0.25
 

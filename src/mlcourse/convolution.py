@@ -5,7 +5,7 @@ from itertools import product
 import torch
 from torch import Tensor, nn
 
-from mlcourse.validate import require_finite
+from mlcourse._internal.validate import require_finite
 
 
 def convolve(X: Tensor, W: Tensor, stride: int = 1, padding: int = 0) -> Tensor:

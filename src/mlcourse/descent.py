@@ -5,7 +5,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from mlcourse.validate import require_finite, require_positive
+from mlcourse._internal.validate import require_finite, require_positive
 
 Function = Callable[[Tensor], Tensor]
 

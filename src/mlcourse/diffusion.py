@@ -12,7 +12,7 @@ from itertools import pairwise
 import torch
 from torch import Tensor
 
-from mlcourse.validate import require_finite, require_matrix, require_vector
+from mlcourse._internal.validate import require_finite, require_matrix, require_vector
 
 Denoiser = Callable[[Tensor, Tensor], Tensor]
 

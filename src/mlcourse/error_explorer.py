@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlcourse.explore import FIGURE, Menu, figure_data
+from mlcourse._internal.drawing import display_picture
+from mlcourse._internal.layout import Data, lay_out
+from mlcourse._internal.site import FIGURE
+from mlcourse.explore import Menu, figure_data
 from mlcourse.fairness import audit, in_words
 from mlcourse.sketch import Panel, line, points, rule
-from mlcourse.sketch_layout import Data, lay_out
-from mlcourse.sketch_matplotlib import display_picture
 
 ERRORS = {"False positive rate": "FPR", "False negative rate": "FNR"}
 

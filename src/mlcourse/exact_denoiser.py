@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from torch import Tensor
 
-from mlcourse.validate import require_matrix
+from mlcourse._internal.validate import require_matrix
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import product
 from typing import Any
 
-from mlcourse.sketch import Panel, panels_of, plain, points
-from mlcourse.sketch_layout import Data, lay_out
-from mlcourse.sketch_matplotlib import display_picture
+from mlcourse._internal.drawing import display_picture
+from mlcourse._internal.layout import Data, lay_out
+from mlcourse._internal.marks import Panel, panels_of, plain
+from mlcourse._internal.site import FIGURE
+from mlcourse.sketch import points
 
-FIGURE = "application/vnd.course.figure+json"
 MOST_FRAMES = 600
 MOST_BYTES = 1_500_000
 

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mlcourse.arrays import as_array, as_flags, as_numbers
+from mlcourse._internal.arrays import as_array, as_flags, as_numbers
 from mlcourse.metrics import confusion
 
 Array = NDArray[Any]

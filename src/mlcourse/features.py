@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 import torch
 from torch import Tensor
 
-from mlcourse.validate import (
+from mlcourse._internal.validate import (
     require_counts,
     require_matrix,
     require_positive,

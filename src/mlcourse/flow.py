@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor, nn
 
+from mlcourse._internal.validate import require_labels, require_matrix
 from mlcourse.networks import mlp
-from mlcourse.validate import require_labels, require_matrix
 
 
 class Coupling(nn.Module):

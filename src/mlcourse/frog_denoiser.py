@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from mlcourse import frogs
-from mlcourse.precision import mixed_precision
+from mlcourse._internal.precision import mixed_precision
 from mlcourse.ripples import Ripples
 from mlcourse.shrinkage import ripples
 from mlcourse.training import train

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from mlcourse._internal.validate import require_matrix
 from mlcourse.data import cifar10
 from mlcourse.density import dequantize
-from mlcourse.validate import require_matrix
 
 SHAPE = (3, 32, 32)
 D = 3072

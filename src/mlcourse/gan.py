@@ -9,9 +9,9 @@ from torch import Tensor, nn
 from torch.nn.functional import softplus
 from tqdm import tqdm
 
+from mlcourse._internal.validate import require_matrix
 from mlcourse.descent import DivergenceError
 from mlcourse.training import device
-from mlcourse.validate import require_matrix
 
 
 def discriminator_loss(real: Tensor, fake: Tensor) -> Tensor:

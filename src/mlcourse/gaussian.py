@@ -7,7 +7,7 @@ from functools import cached_property
 import torch
 from torch import Tensor
 
-from mlcourse.validate import require_matrix, require_nonnegative
+from mlcourse._internal.validate import require_matrix, require_nonnegative
 
 
 @dataclass(frozen=True)

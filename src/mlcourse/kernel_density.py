@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from mlcourse.validate import require_matrix, require_positive
+from mlcourse._internal.validate import require_matrix, require_positive
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from mlcourse.validate import (
+from mlcourse._internal.validate import (
     require_finite,
     require_matrix,
     require_positive,

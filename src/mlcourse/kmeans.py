@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from mlcourse.validate import require_matrix
+from mlcourse._internal.validate import require_matrix
 
 
 def kmeans(X: Tensor, centres: Tensor, steps: int = 100) -> tuple[Tensor, Tensor]:

@@ -5,8 +5,8 @@ import math
 import torch
 from torch import Tensor, nn
 
+from mlcourse._internal.validate import require_nonnegative
 from mlcourse.next_character import CONTEXT
-from mlcourse.validate import require_nonnegative
 
 
 @torch.no_grad()

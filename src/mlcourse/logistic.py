@@ -6,13 +6,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
-from mlcourse.descent import DivergenceError, gradient_descent
-from mlcourse.validate import (
+from mlcourse._internal.validate import (
     require_labels,
     require_matrix,
     require_nonnegative,
     require_vector,
 )
+from mlcourse.descent import DivergenceError, gradient_descent
 
 
 def log_loss(s: Tensor, y: Tensor) -> Tensor:

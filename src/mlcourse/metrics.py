@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcourse.arrays import as_array, as_flags, as_numbers
-from mlcourse.validate import require_vector
+from mlcourse._internal.arrays import as_array, as_flags, as_numbers
+from mlcourse._internal.validate import require_vector
 
 Array = NDArray[Any]
 

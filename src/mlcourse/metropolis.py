@@ -6,7 +6,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from mlcourse.validate import require_vector
+from mlcourse._internal.validate import require_vector
 
 
 def metropolis(

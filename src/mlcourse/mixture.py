@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from mlcourse._internal.validate import require_matrix, require_nonnegative
 from mlcourse.kmeans import nearest, spread_out
-from mlcourse.validate import require_matrix, require_nonnegative
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from mlcourse._internal.validate import require_matrix
 from mlcourse.factors import FactorModel
 from mlcourse.gaussian import Gaussian
-from mlcourse.validate import require_matrix
 
 
 @dataclass(frozen=True)

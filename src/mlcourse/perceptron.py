@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from mlcourse.validate import require_labels, require_matrix
+from mlcourse._internal.validate import require_labels, require_matrix
 
 
 def signed_rows(X: Tensor, y: Tensor) -> Tensor:

@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from mlcourse.arrays import as_array, as_numbers
-from mlcourse.palette import COLOURS, INK
-from mlcourse.validate import require_matrix
+from mlcourse._internal.arrays import as_array, as_numbers
+from mlcourse._internal.palette import COLOURS, INK
+from mlcourse._internal.validate import require_matrix
 
 MARKERS = "o^sDPv"
 

@@ -6,7 +6,11 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from mlcourse.validate import require_matrix, require_nonnegative, require_vector
+from mlcourse._internal.validate import (
+    require_matrix,
+    require_nonnegative,
+    require_vector,
+)
 
 
 @dataclass(frozen=True)

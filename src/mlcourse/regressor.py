@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mlcourse.arrays import as_numbers
+from mlcourse._internal.arrays import as_numbers
 from mlcourse.logistic import LogisticRegression
 
 MODULE = "logistic_regression"

@@ -7,8 +7,8 @@ from torch import Tensor
 from torch.distributions import Normal
 
 from mlcourse import frogs
+from mlcourse._internal.validate import require_matrix
 from mlcourse.shrinkage import ripples
-from mlcourse.validate import require_matrix
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcourse.arrays import as_numbers
-from mlcourse.validate import require_labels, require_matrix, require_vector
+from mlcourse._internal.arrays import as_numbers
+from mlcourse._internal.validate import require_labels, require_matrix, require_vector
 
 Array = NDArray[Any]
 

@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor
 
-from mlcourse.validate import require_matrix
+from mlcourse._internal.validate import require_matrix
 
 
 def shrink(S: Tensor, n: int, target: Tensor, strength: float) -> Tensor:

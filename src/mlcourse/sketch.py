@@ -8,45 +8,25 @@ is plain, not TeX.
 """
 
 import sys
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mlcourse.palette import RAMPS
-from mlcourse.sketch_layout import lay_out
+from mlcourse._internal.layout import lay_out
+from mlcourse._internal.marks import (
+    Array,
+    Colour,
+    Limits,
+    Mark,
+    Panel,
+    checked_limits,
+    panels_of,
+    plain,
+)
+from mlcourse._internal.palette import RAMPS
+from mlcourse._internal.site import draw_in_browser
 
-Array = NDArray[np.float64]
-Colour = int | str | None
-Limits = tuple[float | None, float | None] | None
-
-MOST_PANELS = 3
-shown: list[
-    list[dict[str, Any]]
-] = []  # in the browser, one list of panels for each `show`
-
-
-@dataclass(eq=False)
-class Mark:
-    kind: str
-    label: str | None
-    colour: Colour
-    x: dict[str, Array]  # whatever is measured along the x axis
-    y: dict[str, Array]
-    options: dict[str, Any] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self.label = None if self.label is None else str(self.label)
-        colour = plain(self.colour)
-        if not (
-            colour in (None, "grey", "ink") or (isinstance(colour, int) and colour >= 0)
-        ):
-            raise ValueError(
-                f'{self.kind}: colour must be 0, 1, 2, …, "grey" or "ink", '
-                f"not {colour!r}. For several colours, make one mark for each."
-            )
-        self.colour = colour
+__all__ = ["Panel", "area", "bars", "image", "line", "points", "rule", "show"]
 
 
 def line(
@@ -143,7 +123,7 @@ def image(
         )
     if not 0 <= opacity <= 1:
         raise ValueError(f"image: opacity must be from 0 to 1, not {opacity}.")
-    limits = _limits("image: limits", limits)
+    limits = checked_limits("image: limits", limits)
     if values.ndim == 3 and limits == (None, None):
         whole = np.asarray(
             plain(array[0][0] if isinstance(array, list) else array[0, 0])
@@ -171,51 +151,6 @@ def image(
     return Mark("image", label, "ink", {"x": edges[:2]}, {"y": edges[2:]}, options)
 
 
-class Panel:
-    """Marks on one pair of axes. A limit left as None fits the marks."""
-
-    def __init__(
-        self,
-        *marks: Mark,
-        title: str | None = None,
-        xlabel: str | None = None,
-        ylabel: str | None = None,
-        xlim: Limits = None,
-        ylim: Limits = None,
-        xlog: bool = False,
-        ylog: bool = False,
-        equal: bool = False,
-    ) -> None:
-        for mark in marks:
-            if not isinstance(mark, Mark):
-                raise TypeError(
-                    "A panel holds marks, such as line(x, y), but got a "
-                    f"{type(mark).__name__}. Put * before a list of marks."
-                )
-        if (xlog or ylog) and (equal or any(mark.kind == "image" for mark in marks)):
-            raise ValueError(
-                "A log axis cannot be equal or hold an image. Plot the logarithms."
-            )
-        self.marks, self.title, self.equal = marks, title, bool(equal)
-        self.labels = {"x": xlabel, "y": ylabel}
-        self.log = {"x": bool(xlog), "y": bool(ylog)}
-        self.limits = {
-            "x": _limits("xlim", xlim, xlog),
-            "y": _limits("ylim", ylim, ylog),
-        }
-
-
-def panels_of(drawing: Any) -> list[Panel]:
-    """One panel or several, as a list."""
-    panels = list(drawing) if isinstance(drawing, list | tuple) else [drawing]
-    if not (
-        0 < len(panels) <= MOST_PANELS and all(isinstance(p, Panel) for p in panels)
-    ):
-        got = ", ".join(type(panel).__name__ for panel in panels) or "nothing"
-        raise TypeError(f"A figure is from 1 to {MOST_PANELS} Panels, but got: {got}.")
-    return panels
-
-
 def show(*parts: Any, **options: Any) -> None:
     """Draw some marks, with any of Panel's options, or up to three panels."""
     if len(parts) == 1 and isinstance(parts[0], list | tuple):
@@ -226,18 +161,11 @@ def show(*parts: Any, **options: Any) -> None:
         raise TypeError(f"show: give {', '.join(options)} to each Panel.")
     [panels] = lay_out([panels_of(parts)])
     if sys.platform == "emscripten":
-        shown.append(panels)
-    else:
-        from mlcourse.sketch_matplotlib import display_picture
+        draw_in_browser(panels)
+    else:  # imported here because the browser has no matplotlib
+        from mlcourse._internal.drawing import display_picture
 
         display_picture(panels)
-
-
-def plain(values: Any) -> Any:
-    """Arrays, tensors and series as Python's own lists and numbers."""
-    if isinstance(values, list | tuple | range):
-        return [plain(value) for value in values]
-    return values.tolist() if hasattr(values, "tolist") else values
 
 
 def _numbers(kind: str, name: str, values: Any) -> Array:
@@ -266,21 +194,3 @@ def _columns(kind: str, **given: Any) -> list[Array]:
         raise ValueError(f"{kind}: expected vectors of one length, but {shapes}.")
     n = len(vectors[0]) if vectors else 1
     return [np.broadcast_to(array.ravel(), n) for array in arrays.values()]
-
-
-def _limits(
-    name: str, limits: Any, log: bool = False
-) -> tuple[float | None, float | None]:
-    if limits is None:
-        return None, None
-    ends = plain(limits)
-    if isinstance(ends, list) and len(ends) == 2:
-        low, high = (None if end is None else float(end) for end in ends)
-        given = [end for end in (low, high) if end is not None]
-        if len(set(given)) == len(given) and all(np.isfinite(given)):
-            if log and min(given, default=1) <= 0:
-                raise ValueError(f"{name} must be above 0 on a log axis, not {limits}.")
-            return low, high
-    raise ValueError(
-        f"{name} must be two different finite numbers, (low, high), not {limits}."
-    )

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from mlcourse._internal.validate import (
+    require_labels,
+    require_matrix,
+    require_nonnegative,
+)
 from mlcourse.descent import DivergenceError
 from mlcourse.stochastic import adam, last, linear_decay, minibatches
-from mlcourse.validate import require_labels, require_matrix, require_nonnegative
 
 
 def log_softmax(S: Tensor) -> Tensor:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import torch
 from torch import Tensor
 
+from mlcourse._internal.validate import require_counts, require_finite, require_positive
 from mlcourse.descent import DivergenceError
-from mlcourse.validate import require_counts, require_finite, require_positive
 
 Gradient = Callable[[Tensor, Tensor], Tensor]  # of theta, on these rows of the data
 Schedule = Callable[[float], float]  # share of the run done -> share of the step size

@@ -3,7 +3,7 @@
 import matplotlib as mpl
 from cycler import cycler
 
-from mlcourse.palette import (
+from mlcourse._internal.palette import (
     BLUE,
     COLOURS,
     GREEN,

@@ -8,7 +8,7 @@ import math
 import torch
 from torch import Tensor
 
-from mlcourse.validate import require_counts, require_matrix
+from mlcourse._internal.validate import require_counts, require_matrix
 
 _ANGLES = torch.arange(8) * math.pi / 4
 RING_CENTRES = 2 * torch.stack([_ANGLES.cos(), _ANGLES.sin()], dim=1)  # (8, 2)

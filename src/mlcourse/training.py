@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from mlcourse._internal.validate import require_counts, require_finite, require_positive
 from mlcourse.descent import DivergenceError
-from mlcourse.validate import require_counts, require_finite, require_positive
 
 
 def train(

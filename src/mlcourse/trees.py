@@ -13,9 +13,9 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import expit as sigmoid
 
-from mlcourse.arrays import as_numbers
-from mlcourse.questions import Array, Questions, Rows
-from mlcourse.validate import (
+from mlcourse._internal.arrays import as_numbers
+from mlcourse._internal.questions import Array, Questions, Rows
+from mlcourse._internal.validate import (
     require_labels,
     require_matrix,
     require_positive,

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.distributions import Bernoulli, Normal
 
-from mlcourse.validate import require_matrix
+from mlcourse._internal.validate import require_matrix
 
 
 class VAE(nn.Module):

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from mlcourse import frogs, judge
+from mlcourse._internal.validate import require_matrix
 from mlcourse.density import bits_per_dimension
-from mlcourse.validate import require_matrix
 
 SAMPLES = 1000  # the Fréchet distance is biased upwards, and more so with fewer
 

@@ -218,8 +218,8 @@ def test_on_a_slide_arrow_keys_stay_with_the_control(page, address):
 
 
 def test_an_exercise_can_draw_what_python_laid_out(page, address):
+    from mlcourse._internal.layout import lay_out
     from mlcourse.sketch import Panel, points
-    from mlcourse.sketch_layout import lay_out
 
     page.goto(address)
     drawings = [lay_out([[Panel(points(range(n), range(n)))]])[0] for n in (5, 3)]

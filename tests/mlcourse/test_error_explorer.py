@@ -6,8 +6,8 @@ from scipy.stats import binomtest
 from sklearn.metrics import confusion_matrix
 
 from mlcourse import error_explorer
+from mlcourse._internal.site import FIGURE
 from mlcourse.error_explorer import chart, error_rates, error_table, error_widget, explore_errors
-from mlcourse.explore import FIGURE
 
 FPR, FNR = "False positive rate", "False negative rate"
 Y, Y_HAT = [0, 0, 0, 0, 1, 1, 0, 0], [1, 0, 0, 0, 0, 1, 1, 1]

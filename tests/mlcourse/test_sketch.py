@@ -14,10 +14,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from mlcourse import sketch_matplotlib
-from mlcourse.explore import FIGURE, Menu, Pick, Slider, explore
+from mlcourse._internal import drawing
+from mlcourse._internal.layout import lay_out, ticks
+from mlcourse._internal.site import FIGURE
+from mlcourse.explore import Menu, Pick, Slider, explore
 from mlcourse.sketch import Panel, area, bars, image, line, points, rule, show
-from mlcourse.sketch_layout import lay_out, ticks
 
 
 def laid(*marks, **options):
@@ -43,18 +44,19 @@ def frames_of(figure):
 @pytest.fixture
 def outputs(monkeypatch):
     seen = []
-    monkeypatch.setattr(sketch_matplotlib, "display", lambda data, **k: seen.append(data | k))
+    monkeypatch.setattr(drawing, "display", lambda data, **k: seen.append(data | k))
     return seen
 
 
 def test_in_the_browser_show_needs_only_numpy():
     code = """
-import json, sys
+import json, sys, types
 from mlcourse import sketch
-sys.platform = "emscripten"
+sys.platform, shown = "emscripten", []
+sys.modules["course_page"] = types.SimpleNamespace(draw=shown.append)
 sketch.show(sketch.line([0, 1], [2, float("nan")]), title="Hi")
 assert not {"matplotlib", "IPython", "torch", "pandas"} & sys.modules.keys()
-print(json.dumps(sketch.shown, allow_nan=False))
+print(json.dumps(shown, allow_nan=False))
 """
     [[panel]] = json.loads(subprocess.check_output([sys.executable, "-c", code]))
     assert (panel["title"], panel["marks"][0]["y"]) == ("Hi", [2, None])

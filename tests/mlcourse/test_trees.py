@@ -5,7 +5,7 @@ import torch
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestRegressor
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from mlcourse.questions import MOST_THRESHOLDS, Questions
+from mlcourse._internal.questions import MOST_THRESHOLDS, Questions
 from mlcourse.trees import Boosting, Forest, Tree
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from mlcourse.validate import require_labels, require_matrix
+from mlcourse._internal.validate import require_labels, require_matrix
 
 pytestmark = pytest.mark.parametrize("array", [np.array, torch.tensor])
 

@@ -7,11 +7,13 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
+from types import ModuleType
 from typing import Any
 
 from pyodide.code import eval_code
 
 MOST_CHARACTERS, MOST_LINES, MOST_DRAWINGS = 10_000, 200, 12
+PAGE_MODULE = "course_page"  # a library draws by importing this and calling `draw(panels)`
 
 Report = Callable[..., None]
 
@@ -23,7 +25,6 @@ class Screen(io.TextIOBase):
         self.report, self.text, self.drawings, self.full = report, "", 0, False
 
     def write(self, text: str) -> int:
-        self.draw()
         if text and not self.full:
             room = (self.text + text[:MOST_CHARACTERS])[:MOST_CHARACTERS]
             room = "\n".join(room.split("\n")[:MOST_LINES])
@@ -34,17 +35,12 @@ class Screen(io.TextIOBase):
                 self.report("note", text="The rest of the output is left out.")
         return len(text)
 
-    def draw(self) -> None:
-        """A library draws by adding a list of panels to `shown` in its `sketch` module."""
-        for name in [name for name in sys.modules if name.endswith(".sketch")]:
-            shown = getattr(sys.modules[name], "shown", [])
-            while shown:
-                panels = shown.pop(0)
-                self.drawings += 1
-                if self.drawings <= MOST_DRAWINGS:
-                    self.report("drawing", panels=panels)
-                elif self.drawings == MOST_DRAWINGS + 1:
-                    self.report("note", text="The rest of the drawings are left out.")
+    def draw(self, panels: list[Any]) -> None:
+        self.drawings += 1
+        if self.drawings <= MOST_DRAWINGS:
+            self.report("drawing", panels=panels)
+        elif self.drawings == MOST_DRAWINGS + 1:
+            self.report("note", text="The rest of the drawings are left out.")
 
 
 def execute(code: str, name: str, namespace: dict[str, Any]) -> Any:
@@ -68,6 +64,8 @@ def attempt(
 ) -> tuple[Any, BaseException | None]:
     """The code's value, or else its error. Without `report`, its output is dropped."""
     screen = Screen(report)
+    sys.modules[PAGE_MODULE] = page = ModuleType(PAGE_MODULE)
+    vars(page).update(draw=screen.draw)
     with redirect_stdout(screen), redirect_stderr(screen):
         try:
             value = execute(code, name, namespace)
@@ -76,8 +74,6 @@ def attempt(
             return value, None
         except BaseException as error:  # even `exit()`
             return None, error
-        finally:
-            screen.draw()
 
 
 def run(request: str, send: Callable[[str], None]) -> None:

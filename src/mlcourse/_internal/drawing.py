@@ -14,8 +14,8 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.figure import Figure
 from PIL import Image
 
-from mlcourse.palette import GREY
-from mlcourse.sketch_layout import BLANK, SYMBOLS, Data
+from mlcourse._internal.layout import BLANK, SYMBOLS, Data
+from mlcourse._internal.palette import GREY
 from mlcourse.style import use_style
 
 MARKERS = dict(zip(SYMBOLS, "o^sDPv*", strict=True))

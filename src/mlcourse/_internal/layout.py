@@ -1,19 +1,15 @@
 """Settles a sketch's limits, ticks and colours, as data for matplotlib or Plot."""
 
-from __future__ import annotations
-
 import base64
 import math
 import zlib
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from mlcourse.palette import COLOURS, GREY, INK, RAMPS
-
-if TYPE_CHECKING:
-    from mlcourse.sketch import Array, Mark, Panel
+from mlcourse._internal.marks import Array, Mark, Panel
+from mlcourse._internal.palette import COLOURS, GREY, INK, RAMPS
 
 Data = dict[str, Any]
 Span = tuple[float, float]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcourse.validate import require_labels
+from mlcourse._internal.validate import require_labels
 
 
 def as_array(values: Any) -> NDArray[Any]:

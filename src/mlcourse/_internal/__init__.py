@@ -1,0 +1,1 @@
+"""Input checks and plotting machinery. No lecture depends on your reading these."""
