@@ -43,10 +43,11 @@ def call(
         return plain(result)
     # Torch's complaint about a precision that we chose would only mislead.
     fault = next((e for e in errors if "double" not in str(e).lower()), errors[0])
-    require(not isinstance(fault, NotImplementedError), "It is not written yet.")
+    if isinstance(fault, NotImplementedError):
+        raise Wrong("It is not written yet.") from fault
     caret = "bitwise_xor" in str(fault) or " for ^:" in str(fault)
     hint = "\nIn Python, a power is written `**`, not `^`." if caret else ""
-    raise Wrong(f"It raised {type(fault).__name__}: {fault}{hint}")
+    raise Wrong(f"It raised {type(fault).__name__}: {fault}{hint}") from fault
 
 
 def _dtypes(tensors_first: bool) -> list[Any]:

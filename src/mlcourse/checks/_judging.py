@@ -4,7 +4,7 @@ import copy
 import textwrap
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,8 @@ class Verdict:
     name: str
     passed: bool
     message: str
+    # Why it failed. The browser follows its causes to show the student's line.
+    error: BaseException | None = field(default=None, compare=False, repr=False)
 
     def __bool__(self) -> bool:
         return self.passed
@@ -57,10 +59,10 @@ class Checker:
             require(answer is not None and answer is not ..., "There is no answer yet.")
             verdict = Verdict(name, True, self.judges[name](plain(answer)) or "")
         except Wrong as fault:
-            verdict = Verdict(name, False, str(fault))
+            verdict = Verdict(name, False, str(fault), fault)
         except Exception as error:  # an answer of a kind that the judge did not foresee
             reason = f"{type(error).__name__}: {error}"
-            verdict = Verdict(name, False, f"Checking it raised {reason}")
+            verdict = Verdict(name, False, f"Checking it raised {reason}", error)
         print(verdict)
         return verdict
 
