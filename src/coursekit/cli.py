@@ -9,8 +9,9 @@ from pathlib import Path
 
 from coursekit.errors import CourseError
 from coursekit.posts import commands as posts
-from coursekit.programs import program
+from coursekit.programs import program, use_this_python
 from coursekit.site import Site
+from coursekit.util import scripts
 
 LAUNCHER = """\
 through the ./course launcher only:
@@ -26,6 +27,7 @@ This command needs {}, which the library alone does not install. In a copy of th
 def preview(site: Site, args: argparse.Namespace) -> int:
     from coursekit.preview import arguments
 
+    use_this_python(site.root)
     command = [program("quarto"), "preview", *args.options, *arguments(site)]
     if os.name == "nt":  # Windows has no true exec
         return subprocess.run(command, cwd=site.root).returncode
@@ -36,6 +38,7 @@ def preview(site: Site, args: argparse.Namespace) -> int:
 def build(site: Site, args: argparse.Namespace) -> int:
     from coursekit.build import build
 
+    use_this_python(site.root)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as for Ctrl-C
     build(site, args.fresh, [site.name_of(path) for path in args.pages])
     print(f"The site is in {os.path.relpath(site.output)}")
@@ -116,20 +119,19 @@ def parser() -> argparse.ArgumentParser:
     return main
 
 
-def main() -> int:
+def dispatch() -> int:
     args, options = parser().parse_known_args()
     if options and args.run is not preview:
         parser().error(f"unrecognized arguments: {' '.join(options)}")
     args.options = options
-    os.environ["QUARTO_PYTHON"] = sys.executable
+    if args.run is posts.new:  # the one command that needs no site
+        return posts.new(args)
+    return args.run(Site.holding(Path.cwd()), args)
+
+
+def main() -> int:
     try:
-        needs_site = args.run is not posts.new
-        code = args.run(Site.holding(Path.cwd()), args) if needs_site else posts.new(args)
-        sys.stdout.flush()
-        return code
-    except CourseError as error:
-        print(error, file=sys.stderr)
-        return 1
+        return scripts.run(dispatch)
     except ModuleNotFoundError as error:
         print(WITHOUT_TOOLING.format(error.name), file=sys.stderr)
         return 1

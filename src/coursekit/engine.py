@@ -16,6 +16,7 @@ from coursekit.outputs import Output
 from coursekit.page import KERNELSPEC, Cell, Page, Prose
 from coursekit.site import Site
 from coursekit.term import served
+from coursekit.util import scripts
 from coursekit.weave import diagram, macros, weave
 
 PICTURE = re.compile(r"!\[.*?\]\(<?([^\s<>()]+)", re.DOTALL)
@@ -85,10 +86,11 @@ def sources(path: Path) -> list[str]:
 def reply(path: Path, alone: bool = False) -> dict[str, Any]:
     site = Site.holding(path)
     try:
-        execution.wait_for(site, site.name_of(path))
-        page = served.page(site, site.name_of(path), alone)
-        answer = notebook(site, page)
-        _copy_figures(site, page)
+        with scripts.explaining_disk_errors():
+            execution.wait_for(site, site.name_of(path))
+            page = served.page(site, site.name_of(path), alone)
+            answer = notebook(site, page)
+            _copy_figures(site, page)
     except CourseError as error:
         answer = {"error": str(error)}
     if "coursekit.kernel" in sys.modules:  # one page has executed, so more are likely to
@@ -99,7 +101,7 @@ def reply(path: Path, alone: bool = False) -> dict[str, Any]:
 
 
 def main() -> None:
-    for line in sys.stdin:
+    for line in sys.stdin.buffer:  # UTF-8, whatever the encoding of the system
         request = json.loads(line)
         answer = reply(Path(request["file"]), request.get("alone", False))
         watched = sources(Path(request["file"])) if request.get("watch") else []
@@ -108,4 +110,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     with suppress(KeyboardInterrupt, BrokenPipeError):  # Quarto has ended
-        main()
+        sys.exit(scripts.run(main))

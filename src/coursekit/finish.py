@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 from coursekit import assets, exercises, notebook, search
-from coursekit.errors import CourseError
 from coursekit.posts import publish as posts
 from coursekit.site import Site
 from coursekit.term import publish as term
+from coursekit.util import scripts
 
 
 def finish(site: Site, output: Path, rendered: list[str]) -> None:
@@ -45,7 +45,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except CourseError as error:
-        sys.exit(str(error))
+    sys.exit(scripts.run(main))

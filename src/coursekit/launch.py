@@ -28,11 +28,12 @@ _servers: dict[Path, "Server"] = {}
 
 
 def environment(root: Path, scratch: str) -> dict[str, str]:
-    Path(scratch, "matplotlibrc").write_text("svg.hashsalt: course\n")  # no random ids
+    Path(scratch, "matplotlibrc").write_bytes(b"svg.hashsalt: course\n")  # no random ids
     return {name: value for name, value in os.environ.items() if name not in PERSONAL} | {
         "PYTHONPATH": python_path(root / "src"),
         "SHARED_RESULTS": str(root / SHARED),
         "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",  # or on Windows, a page would read its files in the ANSI code page
         # Bytecode is checked by size and whole seconds, so a quick edit could go unseen.
         "PYTHONDONTWRITEBYTECODE": "1",
         "IPYTHONDIR": scratch,  # no start-up files of the user's

@@ -9,11 +9,11 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from coursekit import installed
-from coursekit.errors import CourseError
 from coursekit.files import holds, write
 from coursekit.fingerprint import digest
 from coursekit.library import write_wheel
 from coursekit.site import Site
+from coursekit.util import scripts
 
 DISTRIBUTION = "perceptron-to-diffusion"
 
@@ -47,7 +47,4 @@ def _wheel(site: Site, folder: Path, files: dict[str, bytes]) -> None:
 
 
 if __name__ == "__main__":
-    try:
-        refresh(Site(Path(sys.argv[1])))
-    except CourseError as error:
-        sys.exit(str(error))
+    sys.exit(scripts.run(lambda: refresh(Site(Path(sys.argv[1])))))

@@ -14,6 +14,7 @@ from coursekit.site import Site
 from coursekit.term import sitewide
 from coursekit.term.served import FAULTY
 from coursekit.term.withdraw import withdraw
+from coursekit.util import scripts
 
 GENERATED = ".course/site.yml"
 
@@ -40,7 +41,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except CourseError as error:
-        sys.exit(str(error))
+    sys.exit(scripts.run(main))

@@ -1,0 +1,1 @@
+"""Files, programs, archives, dates and text. Nothing here knows what a site is."""
