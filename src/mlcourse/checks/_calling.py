@@ -1,8 +1,8 @@
 """Calls a student's function, on arrays or on tensors, whichever it is written for."""
 
 import copy
+import inspect
 import sys
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -29,9 +29,8 @@ def call(
         given = {name: _as(dtype, value) for name, value in inputs.items()}
         before = {name: plain(_as(dtype, value)) for name, value in inputs.items()}
         try:
-            with warnings.catch_warnings(action="ignore"):
-                values = given.values()
-                result = through(answer, *values) if through else answer(*values)
+            values = given.values()
+            result = through(answer, *values) if through else answer(*values)
         except Wrong:
             raise
         except (Exception, SystemExit) as error:
@@ -62,6 +61,7 @@ def _mentions_torch(answer: Any) -> bool:
     if isinstance(answer, type):
         members = (member for cls in answer.__mro__ for member in vars(cls).values())
         return any(_mentions_torch(m) for m in members if not isinstance(m, type))
+    answer = inspect.unwrap(answer)  # look inside any decorators
     code = getattr(answer, "__code__", None)
     return code is not None and (
         "torch" in code.co_names or "Tensor" in str(answer.__annotations__)
@@ -82,7 +82,10 @@ def _as(dtype: Any, value: Any) -> Any:
 
 def _same(now: Any, before: Any) -> bool:
     if isinstance(before, np.ndarray):
-        return np.array_equal(now, before, equal_nan=before.dtype.kind == "f")
+        if before.dtype.kind != "f" or now.shape != before.shape:
+            return np.array_equal(now, before)
+        # Adding to an entry and subtracting again may leave a rounding error.
+        return np.allclose(now, before, rtol=1e-12, atol=1e-12, equal_nan=True)
     if isinstance(before, list | tuple):
         return len(now) == len(before) and all(map(_same, now, before))
     if isinstance(before, dict):

@@ -20,6 +20,7 @@ from mlcourse.checks._comparing import (
     plain,
     require,
 )
+from mlcourse.checks._settings import default_types, isolated
 
 Cases = Iterable[dict[str, Any]]  # each names a function's arguments, in order
 Judge = Callable[[Any], str | None]  # may return a remark on a right answer
@@ -55,16 +56,23 @@ class Checker:
         if name not in self.judges:
             known = ", ".join(self.judges)
             raise ValueError(f"There is no check called {name!r}. There are: {known}.")
-        try:
-            require(answer is not None and answer is not ..., "There is no answer yet.")
-            verdict = Verdict(name, True, self.judges[name](plain(answer)) or "")
-        except Wrong as fault:
-            verdict = Verdict(name, False, str(fault), fault)
-        except Exception as error:  # an answer of a kind that the judge did not foresee
-            reason = f"{type(error).__name__}: {error}"
-            verdict = Verdict(name, False, f"Checking it raised {reason}", error)
+        with isolated(), default_types() as customized:
+            verdict = self._judge(name, answer)
+        if customized and not verdict:  # the answer may rely on, say, a float64 default
+            with isolated():
+                verdict = self._judge(name, answer) or verdict
         print(verdict)
         return verdict
+
+    def _judge(self, name: str, answer: Any) -> Verdict:
+        try:
+            require(answer is not None and answer is not ..., "There is no answer yet.")
+            return Verdict(name, True, self.judges[name](plain(answer)) or "")
+        except Wrong as fault:
+            return Verdict(name, False, str(fault), fault)
+        except Exception as error:  # an answer of a kind that the judge did not foresee
+            reason = f"{type(error).__name__}: {error}"
+            return Verdict(name, False, f"Checking it raised {reason}", error)
 
 
 def satisfies(
@@ -165,8 +173,7 @@ def equals(
 def _hint(slips: Mapping[str, Any] | None, compare: Callable[[Any], None]) -> str:
     """The hint of the first slip in which `compare` finds no difference."""
     for hint, slip in (slips or {}).items():
-        # A slip may overflow, as the answer did, or not run at all on these shapes.
-        with suppress(Wrong, ValueError, IndexError), np.errstate(all="ignore"):
+        with suppress(Wrong, ValueError, IndexError):  # it may not run on these shapes
             compare(slip)
             return hint
     return ""

@@ -23,7 +23,7 @@ class Largest(TorchFunctionMode):
         result = func(*args, **(kwargs or {}))
         for part in result if isinstance(result, tuple) else [result]:
             if isinstance(part, torch.Tensor):
-                self.size = max(self.size, part.untyped_storage().nbytes())
+                self.size = max(self.size, part.numel() * part.element_size())
         return result
 
 

@@ -4,10 +4,21 @@ import math
 from typing import Any
 
 import numpy as np
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import (
+    KFold,
+    PredefinedSplit,
+    cross_val_predict,
+    cross_val_score,
+)
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from mlcourse.checks import (
     Cases,
     Checker,
+    Wrong,
     call,
     expect,
     numbers,
@@ -16,15 +27,15 @@ from mlcourse.checks import (
 )
 from mlcourse.checks._worked import worked
 from mlcourse.checks.own_work import own_work
+from mlcourse.data import penguins
 from mlcourse.splits import holdout
 
 NUMERIC = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
 LEVELS = {"island": ["Biscoe", "Dream", "Torgersen"], "sex": ["female", "male"]}
+SPLITTERS = "mlcourse.splits", "sklearn.model_selection"
 
 
 def complete_birds() -> Any:
-    from mlcourse.data import penguins  # needs pandas
-
     return penguins.load().dropna()
 
 
@@ -77,42 +88,35 @@ def stratified_folds(answer: Any) -> None:
         require(differ, "Another seed should put different birds together.")
 
 
-def cross_predict(answer: Any) -> None:
-    rng = np.random.default_rng(0)
-    for n, k in [(12, 3), (31, 7)]:
-        _watch(answer, rng.integers(3, size=n), rng.permutation(np.arange(n) % k))
+def make_model() -> Any:
+    return make_pipeline(StandardScaler(), LogisticRegression())
 
 
-def _watch(answer: Any, y: Any, fold: Any) -> None:
-    """The first feature is the row's number, so the model can tell what it is shown."""
+def noise(rng: np.random.Generator) -> Cases:
+    """Random labels, so that the predictions depend on every training row."""
+    for n, k in [(30, 3), (61, 4)]:
+        yield {
+            "make_model": make_model,
+            "X": rng.normal(size=(n, 20)),
+            "y": rng.permutation(np.arange(n) % 3),
+            "fold": rng.permutation(np.arange(n) % k),
+        }
 
-    class Witness:
-        seen: Any = None
 
-        def fit(self, X: Any, labels: Any) -> "Witness":
-            self.seen = np.asarray(X)[:, 0].astype(int)
-            paired = np.array_equal(labels, y[self.seen])
-            require(paired, "A model was fitted to rows and labels that do not match.")
-            return self
-
-        def predict(self, X: Any) -> Any:
-            require(self.seen is not None, "A model predicted before it was fitted.")
-            rows = np.asarray(X)[:, 0].astype(int)
-            for row in rows:
-                require(
-                    row not in self.seen, "A model predicted a row it was fitted to."
-                )
-                require(
-                    sorted(fold[self.seen])
-                    == sorted(f for f in fold if f != fold[row]),
-                    "Fit each model to all of the other folds, and to nothing else.",
-                )
-            return rows + 100
-
-    X = np.column_stack([np.arange(len(y)), np.ones(len(y))])
-    result = call(answer, {"make_model": Witness, "X": X, "y": y, "fold": fold})
-    in_order = (numbers(result, y.shape) == X[:, 0] + 100).all()
-    require(in_order, "Entry i of the result should be the prediction for row i of X.")
+def is_held_out(result: Any, make_model: Any, X: Any, y: Any, fold: Any) -> None:
+    got = numbers(result, y.shape)
+    want = cross_val_predict(make_model(), X, y, cv=PredefinedSplit(fold))
+    if (got == want).all():
+        return
+    require(
+        (got == y).mean() < 0.8,
+        "These labels are random, yet it predicts them. Did a model see its test rows?",
+    )
+    require(
+        sorted(got) == sorted(want),
+        "Fit each model to all of the other folds, and to nothing else.",
+    )
+    raise Wrong("Entry i of the result should be the prediction for row i of X.")
 
 
 def names(_: np.random.Generator) -> Cases:
@@ -139,15 +143,8 @@ def is_candidate(triple: list[str], numeric: Any, categorical: Any) -> bool:
 
 
 def chosen(answer: Any) -> None:
-    from sklearn.compose import make_column_transformer
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.model_selection import KFold, cross_val_score
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import OneHotEncoder, StandardScaler
-
     require(
-        isinstance(answer, list | tuple)
-        and is_candidate(list(answer), NUMERIC, LEVELS),
+        np.ndim(answer) == 1 and is_candidate(list(answer), NUMERIC, LEVELS),
         "Give a list of three column names: two measurements, and then island or sex.",
     )
     birds = complete_birds()
@@ -234,11 +231,11 @@ def is_unbeaten(result: Any, V: Any, c: Any, xs: Any, ys: Any) -> None:
 
 check = Checker(
     encode=satisfies(decodes, tables),
-    stratified_folds=own_work(stratified_folds, "mlcourse.splits", "sklearn"),
-    cross_predict=own_work(cross_predict, "mlcourse.splits", "sklearn"),
+    stratified_folds=own_work(stratified_folds, *SPLITTERS),
+    cross_predict=own_work(satisfies(is_held_out, noise), *SPLITTERS),
     candidates=satisfies(lists_each_once, names),
     chosen=chosen,
     chance_of_perfect=chance_of_perfect,
     panel_scores=satisfies(scores_alike, models),
-    region_map=own_work(satisfies(is_unbeaten, grids), "mlcourse.regions", "sklearn"),
+    region_map=own_work(satisfies(is_unbeaten, grids), "mlcourse.regions"),
 )

@@ -3,6 +3,10 @@
 from typing import Any
 
 import numpy as np
+import scipy.stats  # noqa: F401 (`own_work` finds `bootstrap` only if it is loaded)
+from scipy.optimize import linprog
+from sklearn.metrics import recall_score
+from sklearn.naive_bayes import BernoulliNB
 
 from mlcourse.checks import (
     Cases,
@@ -16,7 +20,9 @@ from mlcourse.checks import (
 )
 from mlcourse.checks._judging import Judge
 from mlcourse.checks._worked import worked
-from mlcourse.checks.own_work import own_work
+from mlcourse.checks.own_work import SKLEARN_MODELS, own_work
+
+RECALL = "sklearn.metrics.recall_score"
 
 
 def scored(rng: np.random.Generator) -> Cases:
@@ -27,8 +33,6 @@ def scored(rng: np.random.Generator) -> Cases:
 
 
 def smoothed_shares(score: Any, y: Any) -> Any:
-    from sklearn.naive_bayes import BernoulliNB
-
     # With the scores as its classes, it estimates the chance of y within each.
     model = BernoulliNB().partial_fit(y[:, None], score, classes=range(1, 11))
     return np.exp(model.feature_log_prob_[:, 0])
@@ -47,8 +51,6 @@ def waiting_lists(rng: np.random.Generator) -> Cases:
 
 
 def is_best(result: Any, gain: Any, places: int, who: str = "") -> None:
-    from scipy.optimize import linprog
-
     chance = numbers(result, gain.shape)
     require(((chance > -1e-6) & (chance < 1 + 1e-6)).all(), "Chances lie from 0 to 1.")
     used = f"It gives out {chance.sum():g} places{who}, and there are {places}."
@@ -91,7 +93,6 @@ def offers(rng: np.random.Generator) -> Cases:
 
 def weighted_fnr(y: Any, chance: Any, groups: Any) -> dict[str, float]:
     """Each person counts twice, offered and not, weighted by the chance of each."""
-    from sklearn.metrics import recall_score
 
     def recall(name: str) -> float:
         weights = np.append(chance, 1 - chance) * np.tile(groups == name, 2)
@@ -113,18 +114,24 @@ def gap_interval(answer: Any) -> None:
         (flags(30, 200) / 2, flags(30, 200) / 2, (-0.035, 0.035), 0.004),
         (flags(1, 40), flags(0, 30), (0, 0.075), 0.005),
     ]:
-        first, again = (call(answer, {"a": a, "b": b, "seed": 3}) for _ in range(2))
+        got = call(answer, {"a": a, "b": b, "seed": 3})
         what = (
             f"For samples of {len(a)} and {len(b)}, with means {a.mean():g} and "
             f"{b.mean():g}, the interval"
         )
         if ends[0] == 0:  # its upper end is 3/40 or 4/40, as the draws fall
-            first = numbers(first, (2,), what)
-            ends = (0, float(np.clip(first[1], 0.075, 0.1)))
-        expect(first, np.array(ends), what, atol=tolerance)
-        require(
-            np.allclose(first, again), "The same seed should give the same interval."
-        )
+            ends = (0, float(np.clip(numbers(got, (2,), what)[1], 0.075, 0.1)))
+        expect(got, np.array(ends), what, atol=tolerance)
+
+    # Watching for banned calls slows a loop down, so only one small case is watched.
+    inputs = {"a": np.sqrt(np.arange(9.0)), "b": np.log(np.arange(1.0, 8)), "seed": 3}
+    first = call(answer, inputs)
+
+    def is_repeatable(answer: Any) -> None:
+        same = np.allclose(call(answer, inputs), first)
+        require(same, "The same seed should give the same interval.")
+
+    own_work(is_repeatable, "scipy.stats.bootstrap")(answer)
 
 
 def priced(names: str, *rows: tuple[Any, ...], hint: str, money: bool = True) -> Judge:
@@ -192,7 +199,7 @@ check = Checker(
         (70, 0.2, 2500, (70, 430)),
         hint="Compare each mistake with the right decision about the same person.",
     ),
-    risk_table=own_work(agrees(smoothed_shares, scored), "sklearn"),
+    risk_table=own_work(agrees(smoothed_shares, scored), *SKLEARN_MODELS),
     saving=priced(
         "chance y harm cost effect",
         (np.zeros(4), *PEOPLE, 2, 0.25, 0),
@@ -202,8 +209,8 @@ check = Checker(
         hint="Compare with having no programme, and average over all the defendants.",
     ),
     allocate=own_work(satisfies(is_best, waiting_lists), "scipy.optimize"),
-    miss_rates=own_work(agrees(weighted_fnr, offers), "sklearn"),
-    gap_interval=own_work(gap_interval, "scipy.stats"),
-    foreseen_miss_rate=own_work(foreseen_miss_rate, "sklearn"),
+    miss_rates=own_work(agrees(weighted_fnr, offers), RECALL),
+    gap_interval=gap_interval,
+    foreseen_miss_rate=own_work(foreseen_miss_rate, RECALL),
     allocate_by_group=own_work(satisfies(is_best_in_each, quotas), "scipy.optimize"),
 )

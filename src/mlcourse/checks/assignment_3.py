@@ -20,7 +20,7 @@ from mlcourse.checks import (
     require,
     satisfies,
 )
-from mlcourse.checks.own_work import own_work
+from mlcourse.checks.own_work import AUTOGRAD, SKLEARN_MODELS, own_work
 from mlcourse.descent import gradient_descent
 from mlcourse.logistic import Risk
 
@@ -30,9 +30,11 @@ LIBRARIES = [
     "mlcourse.descent",
     "mlcourse.stochastic",
     "mlcourse.regressor",
-    "sklearn",
+    *SKLEARN_MODELS,
+    "sklearn.metrics.log_loss",
     "scipy.optimize",
-    "torch.autograd",
+    "scipy.differentiate",
+    *AUTOGRAD,
     "torch.optim",
     "torch.nn.functional.binary_cross_entropy_with_logits",
 ]
@@ -139,8 +141,7 @@ def points(rng: Generator) -> Cases:
 
 def by_torch(theta: Any, X: Any, y: Any, penalty: float) -> tuple[Any, Any]:
     """The loss of torch's own linear layer, and its gradient by autograd."""
-    with torch.random.fork_rng([]):  # a check leaves the student's draws as they were
-        layer = torch.nn.Linear(X.shape[1], 1, dtype=torch.double)
+    layer = torch.nn.Linear(X.shape[1], 1, dtype=torch.double)
     torch.nn.utils.vector_to_parameters(torch.tensor(theta), layer.parameters())
     value = binary_cross_entropy_with_logits(
         layer(torch.tensor(X))[:, 0], torch.tensor(y)
@@ -229,7 +230,8 @@ def follows_the_path(found: Any, X: Any, y: Any, settings: Any, X_new: Any) -> N
         "predict_proba": p,
         "predict": p >= 0.5,
     }.items():
-        expect(found[name], want, f"`{name}`", rtol=1e-3, atol=1e-4)
+        got = np.squeeze(found[name]) if name == "b" else found[name]  # or shape (1,)
+        expect(got, want, f"`{name}`", rtol=1e-3, atol=1e-4)
     what = "After a fit to other labels and then one to these, `predict_proba`"
     expect(found["again"], p, what, rtol=1e-3, atol=1e-4)
     moves = (np.abs(np.diff(path, axis=0)).max(axis=1) >= 1e-6 * step_size).sum()

@@ -1,8 +1,14 @@
 """Checks for assignment 4, on income. They use made-up people, and download nothing."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
+import pandas as pd
+import torch
+from scipy.special import expit
+from sklearn.metrics import accuracy_score
+from sklearn.preprocessing import StandardScaler
 
 from mlcourse.checks import (
     Cases,
@@ -31,8 +37,6 @@ LEVELS = {
 
 
 def surveys(rng: np.random.Generator) -> Cases:
-    import pandas as pd
-
     for n, incomes, extra in [
         (60, ["<=50K", ">50K"], ["fnlwgt"]),
         (70, [9_000, 50_000, 50_001, 120_000], []),
@@ -73,8 +77,6 @@ def is_prepared(result: Any, people: Any) -> None:
 
 
 def tables(rng: np.random.Generator) -> Cases:
-    import pandas as pd
-
     for n, target, share in [(4, "c", 0.5), (11, "a", 0.5), (23, "b", 0.9)]:
         values = rng.permutation(3 * n).reshape(n, 3)
         table = pd.DataFrame(values, rng.permutation(n), list("abc"))
@@ -112,8 +114,6 @@ def parts(rng: np.random.Generator) -> Cases:
 
 
 def is_scaled(result: Any, X_train: Any, X: Any, columns: list[int]) -> None:
-    from sklearn.preprocessing import StandardScaler
-
     Z = numbers(result, X.shape)
     back = StandardScaler().fit(X_train).inverse_transform(Z)
     for j in range(X.shape[1]):
@@ -135,8 +135,6 @@ def predictions(rng: np.random.Generator) -> Cases:
 
 
 def is_accuracy(result: Any, y_pred: Any, y_true: Any) -> None:
-    from sklearn.metrics import accuracy_score
-
     expect(result, accuracy_score(y_true, y_pred))
 
 
@@ -153,26 +151,30 @@ def marks_errors(result: Any, y_pred: Any, y_true: Any) -> None:
 
 
 def sweep(answer: Any) -> None:
-    """A regressor may predict arrays or tensors, and a sweep need suit only one."""
-    import torch
-
+    """A regressor may use arrays or tensors, and a sweep need suit only one kind."""
     faults = []
-    for kind in (np.asarray, torch.as_tensor):
+    for kinds in product([np.asarray, torch.as_tensor], repeat=2):
         try:
-            _watch(answer, kind, {0.01: (20, 5), 0.1: (16, 8), 1.0: (12, 6)}, 0.1)
-            _watch(answer, kind, {3.0: (8, 9), 0.5: (18, 2)}, 3.0)
-            _watch(answer, kind, {0.2: (19, 1), 0.4: (15, 3), 0.9: (7, 4)}, 0.9)
+            _try_sweep(answer, kinds, {0.01: (20, 5), 0.1: (16, 8), 1.0: (12, 6)}, 0.1)
+            _try_sweep(answer, kinds, {3.0: (8, 9), 0.5: (18, 2)}, 3.0)
+            _try_sweep(answer, kinds, {0.2: (19, 1), 0.4: (15, 3), 0.9: (7, 4)}, 0.9)
             return
         except Wrong as fault:
             faults.append(fault)
     raise min(faults, key=lambda fault: str(fault).startswith("It raised"))
 
 
-def _watch(
-    answer: Any, kind: Any, right: dict[float, tuple[int, int]], winner: float
+def _try_sweep(
+    answer: Any, kinds: Any, right: dict[float, tuple[int, int]], winner: float
 ) -> None:
-    """A stand-in gets `right[penalty]` of 20 training and 10 validation rows right."""
-    X, y = np.arange(30.0)[:, None], np.arange(30) % 3 % 2
+    """A stand-in gets `right[penalty]` of 20 training and 10 validation rows right.
+
+    It is a linear model with a feature for each row, and has all of the attributes that
+    assignment 3 asks for. `kinds` convert its weights and its predictions.
+    """
+    row = np.arange(30)
+    X_all, y_all = np.eye(30, dtype=np.float32), row % 3 % 2
+    as_weights, as_predictions = kinds
 
     class StandIn:
         def __init__(
@@ -180,24 +182,29 @@ def _watch(
         ) -> None:
             kept = (step_size, max_steps) == (0.5, 2000) and penalty in right
             require(kept, "Vary the penalty alone, with 2,000 steps of size 0.5.")
-            self.penalty, self.fitted = penalty, False
+            self.step_size, self.penalty, self.max_steps = step_size, penalty, max_steps
+            self.fitted = False
 
-        def fit(self, rows: Any, labels: Any) -> "StandIn":
-            self.fitted = np.array_equal(rows, X[:20]) and np.array_equal(
-                labels, y[:20]
+        def fit(self, X: Any, y: Any) -> "StandIn":
+            self.fitted = np.array_equal(X, X_all[:20]) and np.array_equal(
+                y, y_all[:20]
             )
             require(self.fitted, "Fit to the training rows, and to no others.")
+            train, valid = right[self.penalty]
+            is_right = np.where(row < 20, row < train, row - 20 < valid)
+            w = np.where(is_right == y_all, 1, -1).astype(np.float32)
+            self.w, self.b = as_weights(w), as_weights(np.float32(0))
+            self.steps = self.max_steps
             return self
 
-        def predict(self, rows: Any) -> Any:
+        def predict_proba(self, X: Any) -> Any:
             require(self.fitted, "A model predicted before it was fitted.")
-            i, (train, valid) = np.asarray(rows)[:, 0].astype(int), right[self.penalty]
-            is_right = np.where(i < 20, i < train, i - 20 < valid)
-            return kind(np.where(is_right, y[i], 1 - y[i]))
+            return as_predictions(expit(np.asarray(X) @ np.asarray(self.w)))
 
-        def predict_proba(self, rows: Any) -> Any:
-            return 0.25 + self.predict(rows) / 2
+        def predict(self, X: Any) -> Any:
+            return (self.predict_proba(X) >= 0.5) * 1
 
+    X, y = X_all, y_all
     data = {"X_train": X[:20], "y_train": y[:20], "X_valid": X[20:], "y_valid": y[20:]}
     result = call(answer, {"Regressor": StandIn, "penalties": list(right), **data})
     is_pair = isinstance(result, tuple | list) and len(result) == 2
@@ -223,10 +230,14 @@ def bounds() -> list[tuple[float, float, float]]:
 
 check = Checker(
     prepare_data=own_work(satisfies(is_prepared, surveys), "mlcourse.income"),
-    holdout_split=own_work(satisfies(rejoins, tables), "mlcourse.splits", "sklearn"),
-    scale_columns=own_work(satisfies(is_scaled, parts), "mlcourse.scaling", "sklearn"),
+    holdout_split=own_work(
+        satisfies(rejoins, tables), "mlcourse.splits", "sklearn.model_selection"
+    ),
+    scale_columns=own_work(
+        satisfies(is_scaled, parts), "mlcourse.scaling", "sklearn.preprocessing"
+    ),
     compute_accuracy=own_work(
-        satisfies(is_accuracy, predictions), "mlcourse.metrics", "sklearn"
+        satisfies(is_accuracy, predictions), "mlcourse.metrics", "sklearn.metrics"
     ),
     sweep=sweep,
     norm_bound=worked(

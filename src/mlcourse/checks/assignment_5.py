@@ -29,7 +29,7 @@ from mlcourse.checks import (
     require,
     satisfies,
 )
-from mlcourse.checks.own_work import own_work
+from mlcourse.checks.own_work import AUTOGRAD, SKLEARN_MODELS, own_work
 from mlcourse.descent import newton
 from mlcourse.stochastic import constant, linear_decay
 
@@ -40,9 +40,8 @@ OPTIMIZERS = (
     "mlcourse.stochastic.sgd",
     "torch.optim",
     "scipy.optimize",
-    "sklearn",
+    *SKLEARN_MODELS,
 )
-AUTOGRAD = "torch.autograd.grad", "torch.autograd.backward", "torch._functorch"
 
 
 def bowl(theta: Tensor) -> Tensor:
@@ -83,8 +82,16 @@ def search(method: Any, loss: Loss, theta: Tensor, *limits: float) -> Any:
         )
         return loss(theta)
 
-    derivatives = (lambda t: jacobian(loss, t)), (lambda t: hessian(loss, t))
-    return method(limited, *derivatives, theta, *limits)
+    # The answer may call these in inference mode, whose tensors autograd refuses.
+    @torch.inference_mode(False)
+    def gradient_at(theta: Tensor) -> Any:
+        return jacobian(loss, theta.clone())
+
+    @torch.inference_mode(False)
+    def hessian_at(theta: Tensor) -> Any:
+        return hessian(loss, theta.clone())
+
+    return method(limited, gradient_at, hessian_at, theta, *limits)
 
 
 def obeys_the_rules(
@@ -202,22 +209,31 @@ STOPS = [  # scores, patience, the place of the best point, how many points are 
 
 
 def stop_cases(rng: Generator) -> Cases:
-    return [{"scores": scores, "patience": patience} for scores, patience, *_ in STOPS]
+    for scores, patience, *_ in STOPS:
+        yield {"scores": np.array(scores, float), "patience": patience}
 
 
-def follow(stop_early: Any, scores: list[float], patience: int) -> Any:
+def follow(stop_early: Any, scores: Any, patience: int) -> Any:
+    """Each score is a NumPy number or a tensor, whichever the answer can work with."""
     asked: list[int] = []
 
     def path() -> Iterator[Tensor]:
-        for k, score in enumerate(scores):
+        for k, score in enumerate(scores.tolist()):
             asked.append(k)
             yield torch.tensor([score, 10.0 * k])
 
-    return stop_early(path(), lambda theta: theta[0].item(), patience), len(asked)
+    def score(theta: Tensor) -> Any:
+        return scores[int(theta[1]) // 10]
+
+    return stop_early(path(), score, patience), len(asked)
 
 
-def stops_in_time(result: Any, scores: list[float], patience: int) -> None:
-    row = next(row for row in STOPS if str(row[:2]) == str((scores, patience)))
+def stops_in_time(result: Any, scores: Any, patience: int) -> None:
+    row = next(
+        row
+        for row in STOPS
+        if row[1] == patience and np.array_equal(row[0], scores, equal_nan=True)
+    )
     (best, needed), (returned, asked) = row[2:], result
     expect(returned, (best, [scores[best], 10.0 * best]))
     require(asked == needed, f"It took {asked} points from the path, not {needed}.")

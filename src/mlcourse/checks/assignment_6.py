@@ -23,9 +23,9 @@ from mlcourse.checks import (
 )
 from mlcourse.checks._memory import without_a_square
 from mlcourse.checks._moments import Array, stand_ins
-from mlcourse.checks.own_work import own_work
+from mlcourse.checks.own_work import SKLEARN_MODELS, own_work
 
-LIBRARIES = "mlcourse.factors", "mlcourse.pca", "sklearn"
+LIBRARIES = "mlcourse.factors", "mlcourse.pca", *SKLEARN_MODELS
 
 
 def measured_weight() -> float:
@@ -55,7 +55,7 @@ def damaged(rng: Generator, n: int, d: int) -> dict[str, Any]:
 
 
 def factor_case(rng: Generator, n: int, d: int, k: int) -> dict[str, Any]:
-    noise = rng.uniform(0.2, 0.7)
+    noise = np.array(rng.uniform(0.2, 0.7))  # becomes a tensor, as on the page
     return damaged(rng, n, d) | {"W": rng.normal(size=(d, k)), "noise": noise}
 
 
@@ -71,7 +71,7 @@ def regress(points: Array, known: Any, values: Array) -> tuple[Array, Array]:
     return line.predict(values), errors.T @ errors / len(points)
 
 
-def by_regression(X: Array, seen: Any, mean: Array, W: Array, noise: float) -> Any:
+def by_regression(X: Array, seen: Any, mean: Array, W: Array, noise: Array) -> Any:
     """Runs the model forwards, and regresses the factors on the pixels that it made."""
     d, k = W.shape
     Z, epsilon = np.split(stand_ins(np.zeros(k + d), np.eye(k + d)), [k], axis=1)
@@ -100,12 +100,11 @@ def is_the_peak(result: Any, X: Any, seen: Any, mean: Any, M: Array, C: Array) -
     W = torch.tensor(numbers(result[0], (len(mean), M.shape[1]), "W")).requires_grad_()
     noise = torch.tensor(numbers(result[1], (), "noise")).requires_grad_()
     require(noise > 0, "The noise is a variance, and must be above 0.")
-    with torch.enable_grad():
-        total = torch.zeros(())
-        for x, known, m, c in zip(X - mean, seen, M, C, strict=True):
-            pixels = Normal(torch.tensor(stand_ins(m, c)) @ W[known].T, noise.sqrt())
-            total = total + pixels.log_prob(torch.tensor(x[known])).sum(1).mean()
-        slopes = torch.autograd.grad(total, [W, noise])
+    total = torch.zeros(())
+    for x, known, m, c in zip(X - mean, seen, M, C, strict=True):
+        pixels = Normal(torch.tensor(stand_ins(m, c)) @ W[known].T, noise.sqrt())
+        total = total + pixels.log_prob(torch.tensor(x[known])).sum(1).mean()
+    slopes = torch.autograd.grad(total, [W, noise])
     for name, slope in zip(["W", "noise"], slopes, strict=True):
         message = f"A small change in {name} would raise the expected log-likelihood."
         require(slope.abs().max() < 1e-3, message)

@@ -44,10 +44,9 @@ def evidence(X: Any, k: int) -> Any:
 
 def has_its_gradient(bound: Any, vae: VAE, X: Tensor, epsilon: Tensor) -> bool:
     X = X.clone().requires_grad_()
-    with torch.enable_grad():
-        return bound(vae, X, epsilon).requires_grad and torch.autograd.gradcheck(
-            lambda X: bound(vae, X, epsilon), X, atol=1e-4, raise_exception=False
-        )
+    return bound(vae, X, epsilon).requires_grad and torch.autograd.gradcheck(
+        lambda X: bound(vae, X, epsilon), X, atol=1e-4, raise_exception=False
+    )
 
 
 def is_the_importance_bound(answer: Any) -> None:
@@ -113,9 +112,7 @@ def cache_cases(rng: Generator) -> Cases:
         (2, 8, 2, [6, 1, 1, 3, 1, 1, 9], 4),
         (1, 4, 2, [1, 2, 1], 1),
     ]:
-        with torch.random.fork_rng([]):
-            torch.manual_seed(0)
-            layer = SelfAttention(width, heads).double().requires_grad_(False)
+        layer = SelfAttention(width, heads).double().requires_grad_(False)
         X = 3 * rng.normal(size=(B, sum(pieces), width))
         yield {"layer": layer, "X": X, "pieces": pieces, "window": window}
 
@@ -125,8 +122,10 @@ def numbers_in(cache: Any) -> int:
         return cache.numel()
     if isinstance(cache, tuple | list | deque):
         return sum(map(numbers_in, cache))
-    parts = cache if isinstance(cache, Mapping) else getattr(cache, "__dict__", {})
-    return sum(map(numbers_in, parts.values()))
+    if isinstance(cache, Mapping):
+        return sum(map(numbers_in, cache.values()))
+    names = [*getattr(cache, "__dict__", ()), *getattr(cache, "__slots__", ())]
+    return sum(numbers_in(getattr(cache, name, None)) for name in names)
 
 
 def in_pieces(read: Any, layer: Any, X: Tensor, pieces: list[int], window: int) -> Any:
@@ -135,7 +134,8 @@ def in_pieces(read: Any, layer: Any, X: Tensor, pieces: list[int], window: int) 
     layer.project.register_forward_pre_hook(lambda _, x: projected.append(x[0].numel()))
     for piece in X.split(pieces, dim=1):
         result = read(layer, piece, cache, window)
-        require(isinstance(result, tuple) and len(result) == 2, "Return output, cache.")
+        is_pair = isinstance(result, tuple | list) and len(result) == 2
+        require(is_pair, "Return output, cache.")
         output, cache = result
         outputs.append(output)
         small = numbers_in(cache) <= 2 * window * X[:, 0].numel() + 2

@@ -10,6 +10,26 @@ from mlcourse.checks._comparing import Wrong
 from mlcourse.checks._judging import Judge
 
 CHECKS = "mlcourse.checks"
+# Automatic differentiation. `torch.autograd` as a whole would include `torch.no_grad`.
+AUTOGRAD = (
+    "torch.autograd.backward",
+    "torch.autograd.grad",
+    "torch.autograd.forward_ad.make_dual",
+    "torch._functorch.eager_transforms",  # `torch.func.grad` and its relatives
+)
+# The models that could do an exercise. An answer may still print a metric.
+SKLEARN_MODELS = (
+    "sklearn.covariance",
+    "sklearn.decomposition",
+    "sklearn.gaussian_process",
+    "sklearn.impute",
+    "sklearn.kernel_approximation",
+    "sklearn.kernel_ridge",
+    "sklearn.linear_model",
+    "sklearn.naive_bayes",
+    "sklearn.neural_network",
+    "sklearn.svm",
+)
 
 
 def own_work(judge: Judge, *banned: str) -> Judge:
