@@ -25,7 +25,7 @@ class LibraryRegressor:
     def fit(self, X: Any, y: Any) -> "LibraryRegressor":
         settings = self.penalty, self.step_size, self.max_steps
         self.model = LogisticRegression.fit(_tensor(X, "X"), _tensor(y, "y"), *settings)
-        self.w, self.b = self.model.w, self.model.b
+        self.w, self.b, self.steps = self.model.w, self.model.b, self.max_steps
         return self
 
     def predict_proba(self, X: Any) -> Tensor:

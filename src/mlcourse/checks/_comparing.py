@@ -69,7 +69,8 @@ def numbers(
         array = array.astype(float) if real else array
     except (TypeError, ValueError):
         real = False
-    require(real, f"{what} should be made of real numbers, but is {brief(got)}.")
+    if not real:
+        raise Wrong(f"{what} should be made of real numbers, but is {brief(got)}.")
     wanted = f"have shape {shape}" if shape else "be a single number"
     came = f"has shape {array.shape}" if array.shape else "is a single number"
     require(array.shape == shape, f"{what} should {wanted}, but {came}.")
