@@ -1,4 +1,7 @@
-"""Adult: work and income of 48,842 people in a 1994 US Census Bureau survey."""
+"""Adult: work and income of 48,842 people in a 1994 US Census Bureau survey.
+
+Used in lectures 7 and 8, and in appendix B.
+"""
 
 import csv
 from io import BytesIO, StringIO
@@ -22,12 +25,12 @@ NUMERIC = ["age", "education_num", "capital_gain", "capital_loss", "hours_per_we
 
 
 def load(path: str | Path | None = None) -> pd.DataFrame:
-    """One row a person. `high_income` is 1 above $50,000, and "?" means unknown.
+    """One row per person. `high_income` is 1 above $50,000, and "?" means unknown.
 
     By default this is UCI's training file and then its test file, and `income` is
     "<=50K" or ">50K". Given the `path` of your own copy of the Adult reconstruction,
-    `income` is in dollars and there is no `fnlwgt`. Either way `income` gives the
-    target away, so it is not a feature.
+    `income` is in dollars and there is no `fnlwgt`. Either way `income` leaks the
+    target, so do not use it as a feature.
     """
     if path is None:
         table = pd.concat([_read_uci(name) for name in SHA256], ignore_index=True)
@@ -52,9 +55,8 @@ def _read_reconstruction(path: Path) -> pd.DataFrame:
     for column, cells in table.items():
         if column in [*NUMERIC, "income"]:
             numbers = pd.to_numeric(cells, errors="coerce")
-            ambiguous = cells.str.fullmatch(
-                r"-?[1-9]\d{0,2}\.\d{3}"
-            )  # 49.000 is 49 or 49,000
+            # 49.000 could mean 49 or 49,000.
+            ambiguous = cells.str.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}")
             whole = (numbers % 1 == 0) & (numbers.abs() < 2**53) & ~ambiguous
             if not whole.all():
                 line = whole.idxmin()

@@ -1,4 +1,7 @@
-"""Bike sharing: rentals in Washington, DC, in 2011 and 2012, with the weather."""
+"""Bike sharing: rentals in Washington, DC, in 2011 and 2012, with the weather.
+
+Used in lectures 9 and 10.
+"""
 
 from io import BytesIO
 
@@ -20,7 +23,7 @@ WEATHER = {1: "clear", 2: "mist", 3: "light rain or snow", 4: "heavy rain or sno
 
 
 def load(per: str = "hour") -> pd.DataFrame:
-    """One row an hour, or with `per="day"` one row a day, in order of time.
+    """One row per hour, or with `per="day"` one row per day, in order of time.
 
     The target is `rentals`, which is `casual` plus `registered`. Monday is weekday 0.
     """

@@ -1,4 +1,7 @@
-"""ProPublica's COMPAS data: risk scores of 7,214 defendants in Florida."""
+"""ProPublica's COMPAS data: risk scores of 7,214 defendants in Florida.
+
+Used in lectures 4 and 5.
+"""
 
 from io import BytesIO
 
@@ -14,7 +17,7 @@ SOURCE = Download(
     sha256={FILE: "c451db85908b2f7fef1d83203bedf6b71ecda0d5af468d82ae62178f91d0cc7d"},
 )
 
-# The file names real people. Only these columns leave this module: no name, date,
+# The file names real people. `load` returns only these columns: no name, date,
 # case number, record number or description of a charge.
 COLUMNS = [
     "sex", "age", "age_cat", "race",
@@ -25,7 +28,7 @@ COLUMNS = [
 
 
 def load(*, filtered: bool = False) -> pd.DataFrame:
-    """One row a defendant, under ProPublica's column names.
+    """One row per defendant, under ProPublica's column names.
 
     `filtered=True` keeps the 6,172 rows that pass ProPublica's screening filter.
     """
@@ -34,9 +37,8 @@ def load(*, filtered: bool = False) -> pd.DataFrame:
     )
     if filtered:
         table = table[
-            table["days_b_screening_arrest"].between(
-                -30, 30
-            )  # else it may be another arrest
+            # More than 30 days from the screening, it may be a different arrest.
+            table["days_b_screening_arrest"].between(-30, 30)
             & (table["is_recid"] != -1)  # no case was found
             & (table["c_charge_degree"] != "O")  # an ordinary traffic offence
             & (table["score_text"] != "N/A")

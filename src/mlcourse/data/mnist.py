@@ -1,4 +1,7 @@
-"""MNIST: 70,000 handwritten digits, 28 × 28 pixels in grey."""
+"""MNIST: 70,000 handwritten digits, 28 × 28 pixels in grey.
+
+Used in lectures 11, 16, 17, 18 and 22.
+"""
 
 import gzip
 
@@ -8,7 +11,7 @@ from torch import Tensor
 
 from mlcourse.data.fetch import Download
 
-MIRROR = "https://ossci-datasets.s3.amazonaws.com/mnist/"  # as in torchvision
+ADDRESS = "https://ossci-datasets.s3.amazonaws.com/mnist/"  # torchvision's mirror
 SHA256 = {
     "train-images": "440fcabf73cc546fa21475e81ea370265605f56be210a4024d2ca8f203523609",
     "train-labels": "3552534a0a558bbed6aed32b30c495cca23d567ec52cac8be1a0730e8010255c",
@@ -29,9 +32,9 @@ def load(split: str = "train") -> tuple[Tensor, Tensor]:
 
 def _read(stem: str, axes: int) -> Tensor:
     name = f"{stem}-idx{axes}-ubyte.gz"
-    source = Download(MIRROR + name, "mnist", {name: SHA256[stem]})
+    source = Download(ADDRESS + name, "mnist", {name: SHA256[stem]})
     content = gzip.decompress(source.read(name))
-    # Four bytes name the format. Then come the shape, big-endian, and the values.
+    # The IDX format: a 4-byte magic number, the shape (big-endian), then the values.
     shape = np.frombuffer(content, ">u4", count=axes, offset=4)
     values = np.frombuffer(content, np.uint8, offset=4 + 4 * axes)
     return torch.tensor(values.reshape(shape))

@@ -1,4 +1,7 @@
-"""Two colour photographs that come with scikit-learn."""
+"""Two colour photographs that come with scikit-learn.
+
+Used in lecture 14.
+"""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,4 +1,7 @@
-"""Tiny Shakespeare: 40,000 lines from the plays."""
+"""Tiny Shakespeare: 40,000 lines from the plays.
+
+Used in lectures 20 and 21.
+"""
 
 from mlcourse.data.fetch import Download
 

@@ -1,4 +1,7 @@
-"""The SMS Spam Collection: 5,574 text messages, of which 747 are spam."""
+"""The SMS Spam Collection: 5,574 text messages, of which 747 are spam.
+
+Used in lecture 12.
+"""
 
 import csv
 from io import BytesIO
@@ -16,7 +19,7 @@ SOURCE = Download(
 
 
 def load() -> pd.DataFrame:
-    """One row a message: its `text`, and `spam` as 0 or 1."""
+    """One row per message: its `text`, and `spam` as 0 or 1."""
     table = pd.read_csv(
         BytesIO(SOURCE.read(FILE)),
         sep="\t",

@@ -1,4 +1,7 @@
-"""Titanic: 891 of the ship's passengers, and who survived."""
+"""Titanic: 891 of the ship's passengers, and who survived.
+
+Used in lecture 3.
+"""
 
 from io import BytesIO
 
@@ -22,7 +25,7 @@ PORTS = {"C": "Cherbourg", "Q": "Queenstown", "S": "Southampton"}
 
 
 def load() -> pd.DataFrame:
-    """One row a passenger, with `survived` as 0 or 1. Missing values stay missing."""
+    """One row per passenger, with `survived` as 0 or 1. Missing values stay missing."""
     table = pd.read_csv(BytesIO(SOURCE.read(FILE)))
     table = (
         table.drop(columns="PassengerId")

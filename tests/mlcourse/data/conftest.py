@@ -1,5 +1,6 @@
 import pytest
 
+from mlcourse.data import _transfer
 from mlcourse.data.fetch import Download
 
 
@@ -8,14 +9,16 @@ def loopback_only(monkeypatch, tmp_path):
     """Each test has its own cache, and fails rather than download from a real host."""
     monkeypatch.setenv("MLCOURSE_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    download = Download._download
+    monkeypatch.delenv("COURSE_DATA_MIRROR", raising=False)
+    download = _transfer.download
 
-    def guarded(self, folder):
-        if not self.url.startswith("http://127.0.0.1:"):
-            pytest.fail(f"a test tried to download {self.url}")
-        download(self, folder)
+    def guarded(url, path):
+        if not url.startswith("http://127.0.0.1:"):
+            pytest.fail(f"a test tried to download {url}")
+        download(url, path)
 
-    monkeypatch.setattr(Download, "_download", guarded)
+    monkeypatch.setattr(_transfer, "download", guarded)
+    monkeypatch.setattr(_transfer, "PAUSES", (0, 0))
 
 
 @pytest.fixture

@@ -40,9 +40,9 @@ def pack(suffix, members):
 
 
 def cached():
-    """Every file in the cache but the lock, with its contents."""
+    """Every finished file in the cache, with its contents."""
     folder = cache_folder() / "toy"
-    paths = [p for p in folder.rglob("*") if p.is_file() and p.name != ".lock"]
+    paths = [p for p in folder.rglob("*") if p.is_file() and p.name not in (".lock", "received")]
     return {p.relative_to(folder).as_posix(): p.read_bytes() for p in paths}
 
 
@@ -130,20 +130,20 @@ def test_a_failed_download_is_explained_and_leaves_nothing(source, server, fault
     assert source.read("inner/a.bin") == CONTENT
 
 
-def test_one_wrong_checksum_keeps_the_whole_download_out(source):
+def test_a_file_with_a_wrong_checksum_stays_out_of_the_cache(source):
     last = list(source.sha256)[-1]
     source.sha256[last] = "0" * 64
     with pytest.raises(DataError, match=f"does not hold {last} with SHA-256"):
-        source.read("inner/a.bin")
-    assert cached() == {}
+        source.read(last)
+    assert last not in cached()
 
 
 @pytest.mark.parametrize("suffix", [".zip", ".tar.gz"])
 def test_an_archive_that_lacks_a_file(server, suffix):
     server.body = pack(suffix, {"inner/a.bin": CONTENT})
     with pytest.raises(DataError, match=r"does not hold inner/b\.bin"):
-        Download(f"{server.url}/toy{suffix}", "toy", checksums(MEMBERS)).read("inner/a.bin")
-    assert cached() == {}
+        Download(f"{server.url}/toy{suffix}", "toy", checksums(MEMBERS)).read("inner/b.bin")
+    assert cached() == {"inner/a.bin": CONTENT}
 
 
 def test_with_no_network_the_advice_works():
@@ -154,7 +154,7 @@ def test_with_no_network_the_advice_works():
         with pytest.raises(DataError) as caught:
             source.read("a.bin")
         place = cache_folder() / "toy/a.bin"
-        assert f"a.bin from {url}" in str(caught.value) and str(place) in str(caught.value)
+        assert f"download {url} yourself" in str(caught.value) and str(place) in str(caught.value)
         place.write_bytes(PAGE)
         with pytest.raises(DataError, match="the copy there now is damaged"):
             source.read("a.bin")
@@ -177,31 +177,31 @@ def test_a_cache_that_cannot_be_made(source, server):
 
 
 @pytest.fixture
-def own_copy(tmp_path, monkeypatch):
+def data_copy(tmp_path, monkeypatch):
     path = tmp_path / "my data/toy/inner/a.bin"
     path.parent.mkdir(parents=True)
     monkeypatch.setenv("MLCOURSE_DATA", str(tmp_path / "my data"))
     return path
 
 
-def test_the_data_folder_is_read_first_and_nothing_is_written(source, server, own_copy, tmp_path):
-    own_copy.write_bytes(CONTENT)
+def test_the_data_folder_is_read_first_and_nothing_is_written(source, server, data_copy, tmp_path):
+    data_copy.write_bytes(CONTENT)
     before = set(tmp_path.rglob("*"))
     assert source.read("inner/a.bin") == CONTENT
     assert server.requests == 0 and set(tmp_path.rglob("*")) == before
 
 
-def test_what_the_data_folder_lacks_goes_to_the_cache(source, own_copy):
+def test_what_the_data_folder_lacks_goes_to_the_cache(source, data_copy):
     assert source.read("inner/a.bin") == cached()["inner/a.bin"] == CONTENT
-    assert not own_copy.exists()
+    assert not data_copy.exists()
 
 
-def test_a_damaged_copy_in_the_data_folder_is_named_and_kept(source, server, own_copy):
-    own_copy.write_bytes(b"edited")
+def test_a_damaged_copy_in_the_data_folder_is_named_and_kept(source, server, data_copy):
+    data_copy.write_bytes(b"edited")
     with pytest.raises(DataError, match="is damaged") as caught:
         source.read("inner/a.bin")
-    assert str(own_copy) in str(caught.value) and source.url in str(caught.value)
-    assert own_copy.read_bytes() == b"edited" and server.requests == 0
+    assert str(data_copy) in str(caught.value) and source.url in str(caught.value)
+    assert data_copy.read_bytes() == b"edited" and server.requests == 0
 
 
 def test_a_mistyped_data_folder_is_an_error(source, monkeypatch, tmp_path):
@@ -246,11 +246,12 @@ def test_a_killed_download_is_cleared_away_by_the_next(source, server):
     assert server.half_sent.wait(30)
     reader.kill()
     reader.communicate()
-    assert [name.startswith(".partial-") for name in cached()] == [True]
+    assert cached() == {} and list(cache_folder().glob("toy/.partial-*"))
 
     server.carry_on.set()
     assert source.read("inner/a.bin") == CONTENT
     assert cached().keys() == source.sha256.keys()
+    assert not list(cache_folder().glob("toy/.partial-*"))
 
 
 def test_importing_it_in_a_notebook_prints_nothing():
