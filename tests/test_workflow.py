@@ -13,8 +13,20 @@ WORKFLOW = yaml.safe_load(PATH.read_text("utf-8"))
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint, from conda-forge")
 def test_actionlint_finds_no_fault():
-    done = subprocess.run(["actionlint", PATH], capture_output=True, text=True)
+    done = subprocess.run(
+        ["actionlint", *PATH.parent.glob("*.yml")], capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_publishing_waits_for_no_test_since_any_copy_may_have_deleted_a_lecture():
+    assert "./course test" not in str(WORKFLOW)
+    tests = yaml.safe_load(PATH.with_name("tests.yml").read_text("utf-8"))
+    commands = [step.get("run") for step in tests["jobs"]["test"]["steps"]]
+    assert {"./course test", "./course test -m long"} <= set(commands)
+    events = tests[True]  # YAML reads `on` as true
+    assert events["push"]["paths"] == events["pull_request"]["paths"]
+    assert all((ROOT / path.removesuffix("**")).exists() for path in events["push"]["paths"])
 
 
 def test_stale_results_fail_before_a_build_can_replace_them():

@@ -30,9 +30,6 @@ jobs:
       - name: The posts are safe to merge
         run: ./course post check
         continue-on-error: ${{ github.event_name != 'pull_request' }}
-      # Some tests read the lectures, which the instructor of a fork is free to delete.
-      - run: ./course test && ./course test -m long
-        if: ${{ !github.event.repository.fork }}
       - run: ./course build
       - run: ./course check
       - uses: actions/upload-artifact@v7
