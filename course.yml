@@ -8,6 +8,9 @@ title: Perceptron to Diffusion
 # With one, pages link to Colab, and notebooks install the library from it.
 repository:
 
+# The address of your own copy of the data sets, which builds and notebooks then try first.
+data-mirror:
+
 ## Your term. With none, the site is a self-study edition in numbered weeks.
 ## A term needs a first day, days, a time and a time zone. The rest is optional.
 

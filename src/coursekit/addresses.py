@@ -1,10 +1,11 @@
-"""Where a site lives on the web: its repository, its published pages and Colab's view of them."""
+"""Where a site lives on the web: its repository, its pages, its data and its links to Colab."""
 
 import re
 from urllib.parse import quote
 
 from coursekit.errors import CourseError
 from coursekit.site import Site
+from coursekit.term.reading import fault, one_text
 
 GITHUB = "https://github.com/"
 BRANCH = "gh-pages"  # where the workflow puts the built site: Colab opens only files in a branch
@@ -12,6 +13,11 @@ ADDRESS = re.compile(
     r"(?:(?:https?://|ssh://git@|git@)?(?:www\.)?(?P<host>[\w-]+(?:\.[\w-]+)+)(?:/|:(?!\d+/)))?"
     r"(?P<path>[\w-]+(?:/\.?\w[\w.-]*?)+)(?:\.git)?/*",
     re.ASCII | re.IGNORECASE,
+)
+MIRROR_VARIABLE = "COURSE_DATA_MIRROR"  # the library's data loaders read it
+MIRROR = re.compile(
+    r"(?:(?P<scheme>https?)://|(?=[\w-]+\.\w))(?P<rest>[\w.-]+(?::\d{1,5})?(?:/[^?#\\]*)?)",
+    re.IGNORECASE,
 )
 
 
@@ -40,6 +46,23 @@ def published(site: Site) -> str | None:
         host = f"{owner.lower()}.github.io"
         return f"https://{host}/" if name.lower() == host else f"https://{host}/{name}/"
     return None
+
+
+def data_mirror(site: Site) -> dict[str, str]:
+    """The environment variable that passes `data-mirror` of `course.yml` on. Empty if unset."""
+    if "data-mirror" not in site.course:
+        return {}
+    typed = one_text(site.course["data-mirror"], "data-mirror")
+    if not (found := MIRROR.fullmatch(typed)):
+        raise fault(
+            typed,
+            "`data-mirror` must be the web address of a folder, such as "
+            "https://example.edu/ml/data. Every notebook shows it, so it can have no password, "
+            "and no ? or #. docs/teaching.md says how to fill the folder.",
+        )
+    return {
+        MIRROR_VARIABLE: f"{(found['scheme'] or 'https').lower()}://{found['rest'].rstrip('/')}"
+    }
 
 
 def colab(site: Site, notebook: str) -> str | None:

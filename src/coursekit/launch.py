@@ -16,6 +16,7 @@ from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 
+from coursekit import addresses
 from coursekit.page import Page
 from coursekit.programs import end, python_path
 from coursekit.site import Site
@@ -29,7 +30,9 @@ _servers: dict[Path, "Server"] = {}
 
 def environment(root: Path, scratch: str) -> dict[str, str]:
     Path(scratch, "matplotlibrc").write_bytes(b"svg.hashsalt: course\n")  # no random ids
-    return {name: value for name, value in os.environ.items() if name not in PERSONAL} | {
+    inherited = {name: value for name, value in os.environ.items() if name not in PERSONAL}
+    inherited = addresses.data_mirror(Site(root)) | inherited
+    return inherited | {
         "PYTHONPATH": python_path(root / "src"),
         "SHARED_RESULTS": str(root / SHARED),
         "PYTHONHASHSEED": "0",

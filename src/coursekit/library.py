@@ -15,25 +15,22 @@ from coursekit.errors import CourseError
 from coursekit.site import Site
 from coursekit.text import read_text
 
-FROM_ADDRESS = """\
+FIRST_CELL = """\
 # Installs the course's library where it is missing, as on Colab.
-import importlib.util
-import subprocess
-import sys
-
+{imports}
+{settings}
 if not importlib.util.find_spec({package}):
-    library = {source}
-    subprocess.run([sys.executable, "-m", "pip", "install", "-q", library], check=True)
+{find_library}
+    pip = [sys.executable, "-m", "pip", "install", "-q", library]
+    # Colab does not show what another program prints, so keep it for the error.
+    done = subprocess.run(pip, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        raise RuntimeError(f"pip could not install {{library}}\\n{{done.stdout}}{{done.stderr}}")
     importlib.invalidate_caches()"""
 
-FROM_UPLOAD = """\
-# Installs the course's library where it is missing, as on Colab.
-import importlib.util
-import pathlib
-import subprocess
-import sys
+FROM_ADDRESS = "    library = {source}"
 
-if not importlib.util.find_spec({package}):
+FROM_UPLOAD = """\
     library = pathlib.Path({source})
     if not library.exists():
         print(f"Download {{library}} from the course's set-up page.")
@@ -41,9 +38,7 @@ if not importlib.util.find_spec({package}):
             raise FileNotFoundError(f"Put {{library}} beside this notebook and run again.")
         print("Then choose it here:")
         [content] = importlib.import_module("google.colab.files").upload().values()
-        library.write_bytes(content)  # pip needs this name, which a browser may change
-    subprocess.run([sys.executable, "-m", "pip", "install", "-q", library], check=True)
-    importlib.invalidate_caches()"""
+        library.write_bytes(content)  # pip needs this name, which a browser may change"""
 
 
 @dataclass(frozen=True)
@@ -78,19 +73,35 @@ class Library:
         return f"{self.release}-py3-none-any.whl"
 
     def install_cell(self) -> str:
-        """Never by name: a package index may have a stranger's package under the same one."""
+        """A notebook's first cell, which installs the library and names the data mirror.
+
+        It never installs by name: a package index may have a stranger's package of that name.
+        """
+        modules = {"importlib.util", "subprocess", "sys"}
         if repository := addresses.repository(self.site):
             template, source = FROM_ADDRESS, f"git+{repository}.git"
         elif address := addresses.published(self.site):
             template, source = FROM_ADDRESS, f"{address}assets/{self.wheel}"
         else:
             template, source = FROM_UPLOAD, self.wheel
-        return template.format(package=json.dumps(self.packages[0].name), source=json.dumps(source))
+            modules.add("pathlib")
+        settings = ""
+        for name, value in addresses.data_mirror(self.site).items():
+            settings += f"\nos.environ.setdefault({_quoted(name)}, {_quoted(value)})\n"
+            modules.add("os")
+        return FIRST_CELL.format(
+            imports="\n".join(f"import {module}" for module in sorted(modules)),
+            settings=settings,
+            package=_quoted(self.packages[0].name),
+            find_library=template.format(source=_quoted(source)),
+        )
 
     def publish(self, output: Path) -> None:
         """Write the wheel. A build backend would need the network, and seconds on every render."""
         info = f"{self.release}.dist-info"
-        files = {n: data for own in self.packages for n, data in installed.files_of(own).items()}
+        files: dict[str, bytes] = {}
+        for package in self.packages:
+            files |= installed.files_of(package)
         for licence in self.site.root.glob("LICEN[CS]E*"):
             files[f"{info}/{licence.name}"] = licence.read_bytes()
         files[f"{info}/METADATA"] = _lines(
@@ -123,6 +134,11 @@ def link(site: Site) -> str:
     if not (library := Library.of(site)):
         raise CourseError("the site has no library: that takes a pyproject.toml and a package")
     return f"[`{library.wheel}`](/assets/{library.wheel})"
+
+
+def _quoted(text: str) -> str:
+    """A Python string literal."""
+    return json.dumps(text, ensure_ascii=False)
 
 
 def _lines(*lines: str) -> bytes:

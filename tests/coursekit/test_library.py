@@ -130,9 +130,21 @@ def test_with_a_site_address_the_wheel_comes_from_the_site(folder):
     assert done.stdout == "42\n", done.stderr
 
 
+def test_when_pip_fails_its_message_is_in_the_exception_which_is_all_that_colab_shows(folder):
+    with serve(folder / "_site") as address:
+        done = run_cell(site_with(folder, url=f"{address}moved/"))
+    before, _, message = done.stderr.rpartition("RuntimeError: pip could not install http")
+    assert "404" in message and "ERROR" not in before
+
+
 def test_with_a_repository_pip_is_given_its_address(folder, monkeypatch):
     calls = []
-    monkeypatch.setattr(subprocess, "run", lambda command, check: calls.append(command[1:]))
+
+    def run(command, **options):
+        calls.append(command[1:])
+        return subprocess.CompletedProcess(command, 0)
+
+    monkeypatch.setattr(subprocess, "run", run)
     exec(Library.of(site_with(folder, repository="ada/course/")).install_cell(), {})
     assert calls == [["-m", "pip", "install", "-q", "git+https://github.com/ada/course.git"]]
 

@@ -16,7 +16,7 @@ from coursekit.text import read_text
 
 FILE = "course.yml"
 LARGEST = 100_000  # bytes
-SITE_KEYS = ("title", "repository", "lectures", "drop", "solutions")
+SITE_KEYS = ("title", "repository", "data-mirror", "lectures", "drop", "solutions")
 TERM_KEYS = ("term", "first-day", "last-day", "days", "time", "time-zone", "room")
 DAY_KEYS = ("holidays", "events")
 DUE_KEYS = ("due", "due-time", "assignment-days")
@@ -34,6 +34,7 @@ MEANT = {
     "instructors": "staff",
     "exams": "events",
     "location": "room",
+    "mirror": "data-mirror",
     "semester": "term",
     "weights": "grades",
     "gradeweights": "grades",

@@ -5,6 +5,7 @@ import posixpath
 import re
 from typing import Any
 
+from coursekit import addresses
 from coursekit.site import Site
 from coursekit.term.catalogue import in_order, is_appendix
 from coursekit.term.reading import SITE_KEYS, one_text
@@ -88,6 +89,7 @@ def sections(site: Site) -> dict[str, list[str]]:
 def validate(site: Site) -> None:
     """Raise the faults of `course.yml`, including those that only the schedule would show."""
     settings(site)
+    addresses.data_mirror(site)
     if site.course.keys() - set(SITE_KEYS):
         from coursekit.term.schedule import Schedule
 
