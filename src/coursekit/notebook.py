@@ -13,7 +13,7 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from coursekit import addresses, diagram_links, exercises, markup, outline
+from coursekit import addresses, diagram_links, exercises, markup, outline, rubric
 from coursekit.errors import CourseError
 from coursekit.library import Library
 from coursekit.page import KERNELSPEC, Cell, Page, Prose, module_name
@@ -38,18 +38,29 @@ def publish(site: Site, output: Path, rendered: list[str]) -> None:
         first.append(_code(library.install_cell()))
     pages = [page for page in map(site.page, rendered) if outline.has_notebook(page)]
     for page, pieces in zip(pages, _convert(site, pages), strict=True):
-        cells = list(first)
+        cells = first + _import_cell(page)
         for piece in pieces:
             if isinstance(piece, str):
                 cells.append({"cell_type": "markdown", "metadata": {}, "source": _lines(piece)})
             else:
                 cells += _code_cells(page, page.cells[int(piece)])
+        if page.meta.get("checks") and (points := rubric.points_cell(page)):
+            cells.append(_code(points))
         cells = [cell | {"id": f"cell-{n}"} for n, cell in enumerate(cells)]
         notebook = {"cells": cells, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}
         text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)
         path = (output / page.name).with_suffix(".ipynb")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(f"{text}\n".encode())
+
+
+def _import_cell(page: Page) -> list[Json]:
+    """Imports the `check` that the header names, unless the page's own code does."""
+    if not page.meta.get("checks"):
+        return []
+    line = rubric.check_import(page)
+    imported = any(line in cell.code.splitlines() for cell in page.cells if page.runs(cell))
+    return [] if imported else [_code(line)]
 
 
 def _code_cells(page: Page, cell: Cell) -> list[Json]:

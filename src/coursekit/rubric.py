@@ -70,6 +70,25 @@ def table(page: Page) -> str:
     return "\n".join(["::: {.rubric}", *rows, ":::"])
 
 
+def points_cell(page: Page) -> str:
+    """The last cell of an assignment's notebook, or "" if no check on the page has points."""
+    found = items(page)
+    if not (automatic := [item for item in found if item.automatic]):
+        return ""
+    lines = ["# Adds up your points. For a true total, restart the kernel and run every cell."]
+    if by_person := total(found) - total(automatic):
+        lines.append(f"# A person marks the questions, which are worth {number(by_person)} more.")
+    entries = [f'    "{item.name}": {float(item.points):.12g},' for item in automatic]
+    return "\n".join([*lines, check_import(page), "check.add_up({", *entries, "}, globals())"])
+
+
+def check_import(page: Page) -> str:
+    """The line that imports `check` from the module that the page's header names."""
+    if not isinstance(module := page.meta.get("checks"), str):
+        raise CourseError(f"{page.name}: the header needs `checks:`, the module that has `check`.")
+    return f"from {module} import check"
+
+
 def label_questions(text: str, block: Prose, numbers: Iterator[int]) -> str:
     """A block's woven text, with each question's number and points at its head."""
 

@@ -60,6 +60,7 @@ def test_the_notebook_has_places_to_answer_and_saves_the_module(tmp_path):
     cells = json.loads((tmp_path / "_site" / NAME).with_suffix(".ipynb").read_bytes())["cells"]
     texts = ["".join(cell["source"]) for cell in cells]
     assert "15 by checks" in texts[0]
+    assert texts[-1].endswith('"cube": 4,\n    "total": 8,\n}, globals())')
     at = texts.index("**Question 1** · 0.5 points\n\nWhy?")
     assert texts[at + 1].startswith("*Your answer")
     assert texts[at + 3].startswith("%%writefile my_powers.py\ndef square")
@@ -67,5 +68,5 @@ def test_the_notebook_has_places_to_answer_and_saves_the_module(tmp_path):
         "%run my_powers.py",
         'check("square", square)\ncheck("cube", cube)',
     ]
-    assert texts[-3:] == ["Before.", "Names:", "After."]
+    assert texts[-4:-1] == ["Before.", "Names:", "After."]
     assert not list(tmp_path.rglob("my_powers.py"))

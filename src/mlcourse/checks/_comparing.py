@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mlcourse.checks._hidden import Hidden
+
 RTOL, ATOL = 1e-4, 1e-5  # wide enough for float32
 
 
@@ -91,6 +93,10 @@ def expect(
     got, want = plain(got), plain(want)
     if want is not None:
         finished(got, what)
+    if isinstance(want, Hidden):
+        number = float(numbers(got, (), what))
+        require(want.matches(number), f"{what} is {brief(number)}, which is not right.")
+        return
     if isinstance(want, dict) or is_table(want):
         parts = _by_label(got, want, what)
     elif isinstance(want, tuple) or _is_mixed_list(want):

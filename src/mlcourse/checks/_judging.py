@@ -22,6 +22,9 @@ from mlcourse.checks._comparing import (
 )
 from mlcourse.checks._settings import default_types, isolated
 
+# A printed verdict starts with one of these. The site's tools look for them in outputs.
+PASS_MARK, FAIL_MARK = "✓", "✗"
+
 Cases = Iterable[dict[str, Any]]  # each names a function's arguments, in order
 Judge = Callable[[Any], str | None]  # may return a remark on a right answer
 
@@ -39,8 +42,9 @@ class Verdict:
 
     def __str__(self) -> str:
         if self.passed:
-            return f"✓ {self.name} is right. {self.message}".rstrip()
-        return f"✗ {self.name} is not right yet.\n{textwrap.indent(self.message, '  ')}"
+            return f"{PASS_MARK} {self.name} is right. {self.message}".rstrip()
+        reason = textwrap.indent(self.message, "  ")
+        return f"{FAIL_MARK} {self.name} is not right yet.\n{reason}"
 
     def _ipython_display_(self) -> None:
         """It has been printed, so a notebook has nothing to add."""
@@ -51,6 +55,7 @@ class Checker:
 
     def __init__(self, **judges: Judge) -> None:
         self.judges = judges
+        self.passed: dict[str, bool] = {}  # at each answer's last check
 
     def __call__(self, name: str, answer: Any) -> Verdict:
         if name not in self.judges:
@@ -61,8 +66,25 @@ class Checker:
         if customized and not verdict:  # the answer may rely on, say, a float64 default
             with isolated():
                 verdict = self._judge(name, answer) or verdict
+        self.passed[name] = verdict.passed
         print(verdict)
         return verdict
+
+    def add_up(self, points: Mapping[str, float], namespace: Mapping[str, Any]) -> None:
+        """Print the points earned. An assignment's notebook ends with this.
+
+        As in the grader, an answer earns its points if it passed its last check. Any
+        other is looked up in `namespace` and checked now, in case it has been fixed.
+        """
+        for name in points:
+            if not self.passed.get(name) and name in namespace:
+                self(name, namespace[name])
+        earned = {n: worth if self.passed.get(n) else 0 for n, worth in points.items()}
+        rows = [(name, earned[name], worth) for name, worth in points.items()]
+        rows.append(("Total", sum(earned.values()), sum(points.values())))
+        width = max(len(name) for name, _, _ in rows)
+        for name, got, worth in rows:
+            print(f"{name:<{width}}  {round(got, 3):g} of {round(worth, 3):g}")
 
     def _judge(self, name: str, answer: Any) -> Verdict:
         try:

@@ -1,7 +1,8 @@
 """A judge that tries a function on examples whose results were worked out in advance.
 
 An assignment's checks are public. `agrees` needs a reference function, which for a
-short formula would be the solution itself, so such a check lists examples instead.
+short formula would be the solution itself, so such a check lists examples instead,
+with their results hidden.
 """
 
 from typing import Any

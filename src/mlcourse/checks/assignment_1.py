@@ -18,9 +18,9 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from mlcourse.checks import (
     Cases,
     Checker,
+    Hidden,
     Wrong,
     call,
-    expect,
     numbers,
     require,
     satisfies,
@@ -156,29 +156,6 @@ def chosen(answer: Any) -> None:
     require(scores.mean() > 0.974, "Other choices do clearly better. See your ranking.")
 
 
-def searches(rng: np.random.Generator) -> Cases:
-    for n, m in [(3, 5), (9, 2), (6, 8)]:
-        yield {"p": round(rng.uniform(0.6, 0.85), 2), "n": n, "m": m}
-
-
-def matches_simulation(result: Any, p: float, n: int, m: int) -> None:
-    right = np.random.default_rng(0).random((20_000, m, n)) < p  # search, model, bird
-    expect(result, right.all(axis=2).any(axis=1).mean(), atol=0.015, reveal=False)
-
-
-def chance_of_perfect(answer: Any) -> None:
-    worked(
-        "p n m",
-        (0.5, 2, 1, 0.25),
-        (0.5, 2, 3, 0.578125),
-        (0.9, 10, 4, 0.820038),
-        (0.97, 100, 12, 0.442694),
-        (1.0, 30, 5, 1.0),
-        hint="Start with one model. What is the chance that it is not perfect?",
-    )(answer)
-    satisfies(matches_simulation, searches)(answer)
-
-
 def models(rng: np.random.Generator) -> Cases:
     for K, levels, level in [(3, 2, 0), (3, 3, 2), (4, 3, 1), (2, 2, 1)]:
         d = 2 + levels
@@ -235,7 +212,16 @@ check = Checker(
     cross_predict=own_work(satisfies(is_held_out, noise), *SPLITTERS),
     candidates=satisfies(lists_each_once, names),
     chosen=chosen,
-    chance_of_perfect=chance_of_perfect,
+    chance_of_perfect=worked(
+        "p n m",
+        (0.5, 2, 1, Hidden("37cbb7d44936a013", atol=5e-05)),
+        (0.5, 2, 3, Hidden("e9c8399afdaed3c1", atol=5e-05)),
+        (0.9, 10, 4, Hidden("4b22d54305cbb5f0", atol=5e-05)),
+        (0.97, 100, 12, Hidden("e395ca1817d3069e", atol=5e-05)),
+        (1.0, 30, 5, Hidden("05eb5e11438ff5dd", atol=5e-05)),
+        (0.73, 6, 8, Hidden("934cea665d7635a4", atol=5e-05)),
+        hint="Start with one model. What is the chance that it is not perfect?",
+    ),
     panel_scores=satisfies(scores_alike, models),
     region_map=own_work(satisfies(is_unbeaten, grids), "mlcourse.regions"),
 )

@@ -11,6 +11,7 @@ from sklearn.naive_bayes import BernoulliNB
 from mlcourse.checks import (
     Cases,
     Checker,
+    Hidden,
     agrees,
     call,
     expect,
@@ -18,11 +19,8 @@ from mlcourse.checks import (
     require,
     satisfies,
 )
-from mlcourse.checks._judging import Judge
 from mlcourse.checks._worked import worked
 from mlcourse.checks.own_work import SKLEARN_MODELS, own_work
-
-RECALL = "sklearn.metrics.recall_score"
 
 
 def scored(rng: np.random.Generator) -> Cases:
@@ -134,83 +132,141 @@ def gap_interval(answer: Any) -> None:
     own_work(is_repeatable, "scipy.stats.bootstrap")(answer)
 
 
-def priced(names: str, *rows: tuple[Any, ...], hint: str, money: bool = True) -> Judge:
-    """Worked rows, and each again in another currency. `money` says the result is."""
-    rates = np.random.default_rng(0).uniform(2, 90, len(rows)).round(1)
-    converts = [name in ("cost", "harm") for name in names.split()] + [money]
-    abroad = [
-        tuple(
-            np.multiply(v, rate) if c else v for v, c in zip(row, converts, strict=True)
-        )
-        for row, rate in zip(rows, rates, strict=True)
-    ]
-    return worked(names, *rows, *abroad, hint=hint)
-
-
-def forecasts(rng: np.random.Generator) -> Cases:
-    for n in (5, 30):
-        yield {
-            "risk": rng.integers(1, 10, n) / 10,
-            "chance": rng.integers(5, size=n) / 4,
-        }
-
-
-def in_ten_lives(risk: Any, chance: Any) -> float:
-    """The miss rate if each person lives ten times, and is rearrested as foreseen."""
-    y = (np.arange(10)[:, None] < np.round(10 * risk)).ravel().astype(int)
-    return weighted_fnr(y, np.tile(chance, 10), np.full(len(y), "all"))["all"]
-
-
-def foreseen_miss_rate(answer: Any) -> None:
-    worked(
-        "risk chance",
-        (np.array([0.5, 0.5]), np.array([1.0, 0]), 0.5),
-        (np.array([0.2, 0.6]), np.array([0, 1.0]), 0.25),
-        (np.array([0.1, 0.3, 0.4, 0.8]), np.array([0, 0, 0.5, 1]), 0.375),
-        (np.array([0.9, 0.1, 0.25]), np.array([0.2, 1, 0.6]), 0.656),
-        hint="How many people do you expect in the numerator, and in the denominator?",
-    )(answer)
-    agrees(in_ten_lives, forecasts)(answer)
-
-
 PEOPLE = np.array([1, 0, 1, 0]), np.array([24.0, 24, 16, 16])  # y and harm
 
 check = Checker(
-    expected_gain=priced(
+    expected_gain=worked(
         "risk cost effect harm",
-        (0.0, 300, 0.5, 1000, -300),
-        (0.8, 300, 0.5, 1000, 100),
-        (np.array([0.1, 0.6]), 70, 0.2, np.array([2500.0, 1000]), np.array([-20, 50])),
+        (0.0, 300, 0.5, 1000, Hidden("a9fb5322b2221db2", atol=0.01)),
+        (0.8, 300, 0.5, 1000, Hidden("10752bc284f9da52", atol=0.01)),
+        (0.37, 215, 0.35, 4100, Hidden("0737092bc4bf14c9", atol=0.01)),
+        (
+            np.array([0.1, 0.6]),
+            70,
+            0.2,
+            np.array([2500.0, 1000]),
+            [
+                Hidden("39ab96cc70cb2f3e", atol=0.01),
+                Hidden("92e5d75f21b47389", atol=0.01),
+            ],
+        ),
         hint="A gain is the expected cost without a place, less the cost with one.",
     ),
-    break_even=priced(
+    break_even=worked(
         "cost effect harm",
-        (1, 1.0, 4, 0.25),
-        (300, 0.5, 1000, 0.6),
-        (70, 0.2, 2500, 0.14),
-        (900, 0.1, 6000, 1.5),
+        (1, 1.0, 4, Hidden("ad3c5fad1fa8d8f3", atol=5e-05)),
+        (300, 0.5, 1000, Hidden("ef104fa756b51c69", atol=5e-05)),
+        (70, 0.2, 2500, Hidden("8dbc3bd8ef854eb0", atol=5e-05)),
+        (900, 0.1, 6000, Hidden("45b9a76436c5c12a", atol=5e-05)),
+        (215, 0.35, 4100, Hidden("29a43a858ee9c18e", atol=5e-05)),
         hint="A place is paid for whatever happens, and it does not always work.",
-        money=False,
     ),
-    mistake_costs=priced(
+    mistake_costs=worked(
         "cost effect harm",
-        (1, 1.0, 4, (1, 3)),
-        (300, 0.5, 1000, (300, 200)),
-        (70, 0.2, 2500, (70, 430)),
+        (
+            1,
+            1.0,
+            4,
+            [
+                Hidden("f014240e7dcaf952", atol=0.01),
+                Hidden("6a9b8c9bcdef90d4", atol=0.01),
+            ],
+        ),
+        (
+            300,
+            0.5,
+            1000,
+            [
+                Hidden("338771f7b51927ef", atol=0.01),
+                Hidden("cb3894d18761a8ce", atol=0.01),
+            ],
+        ),
+        (
+            70,
+            0.2,
+            2500,
+            [
+                Hidden("44de3e53fafea36d", atol=0.01),
+                Hidden("fd0d5dc1a0b1817e", atol=0.01),
+            ],
+        ),
+        (
+            215,
+            0.35,
+            4100,
+            [
+                Hidden("da71bd4db72ebb37", atol=0.01),
+                Hidden("9402906791ac6ea2", atol=0.01),
+            ],
+        ),
         hint="Compare each mistake with the right decision about the same person.",
     ),
     risk_table=own_work(agrees(smoothed_shares, scored), *SKLEARN_MODELS),
-    saving=priced(
+    saving=worked(
         "chance y harm cost effect",
-        (np.zeros(4), *PEOPLE, 2, 0.25, 0),
-        (np.array([1.0, 0, 0, 0]), *PEOPLE, 2, 0.25, 1),
-        (np.array([0, 1.0, 0, 1]), *PEOPLE, 2, 0.25, -1),
-        (np.array([1, 0.5, 0.25, 0]), *PEOPLE, 3, 0.5, 2.1875),
+        (np.zeros(4), *PEOPLE, 2, 0.25, Hidden("46fb5eaa29764edc", atol=0.0001)),
+        (
+            np.array([1.0, 0, 0, 0]),
+            *PEOPLE,
+            2,
+            0.25,
+            Hidden("a35e2157d8e1d227", atol=0.0001),
+        ),
+        (
+            np.array([0, 1.0, 0, 1]),
+            *PEOPLE,
+            2,
+            0.25,
+            Hidden("75a3b61e917fb40b", atol=0.0001),
+        ),
+        (
+            np.array([1, 0.5, 0.25, 0]),
+            *PEOPLE,
+            3,
+            0.5,
+            Hidden("003e12c1811567f4", atol=0.0001),
+        ),
+        (
+            np.ones(3),
+            np.array([0, 1, 1]),
+            np.array([9.0, 31, 17]),
+            4,
+            0.3,
+            Hidden("7d18567a3310fba8", atol=0.0001),
+        ),
         hint="Compare with having no programme, and average over all the defendants.",
     ),
     allocate=own_work(satisfies(is_best, waiting_lists), "scipy.optimize"),
-    miss_rates=own_work(agrees(weighted_fnr, offers), RECALL),
+    miss_rates=own_work(agrees(weighted_fnr, offers), "sklearn.metrics.recall_score"),
     gap_interval=gap_interval,
-    foreseen_miss_rate=own_work(foreseen_miss_rate, RECALL),
+    foreseen_miss_rate=worked(
+        "risk chance",
+        (
+            np.array([0.5, 0.5]),
+            np.array([1.0, 0]),
+            Hidden("8a69a2bf805fcaf2", atol=5e-05),
+        ),
+        (
+            np.array([0.2, 0.6]),
+            np.array([0, 1.0]),
+            Hidden("b91657a039e3ec6b", atol=5e-05),
+        ),
+        (
+            np.array([0.1, 0.3, 0.4, 0.8]),
+            np.array([0, 0, 0.5, 1]),
+            Hidden("e41276ab98c0555a", atol=5e-05),
+        ),
+        (
+            np.array([0.9, 0.1, 0.25]),
+            np.array([0.2, 1, 0.6]),
+            Hidden("3f1e5fd0abd39707", atol=5e-05),
+        ),
+        (
+            np.linspace(0.1, 0.9, 30),
+            np.arange(30) % 5 / 4,
+            Hidden("38366be30a4cd70c", atol=5e-05),
+        ),
+        hint="How many people do you expect in the numerator, and in the denominator?",
+    ),
     allocate_by_group=own_work(satisfies(is_best_in_each, quotas), "scipy.optimize"),
 )

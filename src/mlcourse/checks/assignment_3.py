@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.random import Generator
-from scipy.optimize import brentq
 from scipy.special import expit
 from sklearn.linear_model import SGDClassifier
 from torch.nn.functional import binary_cross_entropy_with_logits
@@ -13,6 +12,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from mlcourse.checks import (
     Cases,
     Checker,
+    Hidden,
     Wrong,
     agrees,
     equals,
@@ -102,31 +102,6 @@ def is_precise(result: Any, f: Any, theta: Any, h: float) -> None:
         np.allclose(result, want, rtol=3e-9, atol=1e-9),
         "It is close, but some digits are lost. Is every tensor in the dtype of theta?",
     )
-
-
-def measured_shares() -> Any:
-    """Each row has a feature to itself, and with these labels each is a mistake."""
-    _, average = by_scikit_learn(np.eye(10), np.arange(1, 11) % 2, epochs=1)
-    return np.abs(average[[0, 3, 9]])
-
-
-def measured_power() -> float:
-    """How the best h for exp at 0 moves, as its values are spoiled by less."""
-    h, spoil = np.logspace(-8, 0, 2001), np.array([[1e-6], [1e-12]])
-    estimates = ((np.exp(h) + spoil) - (np.exp(-h) - spoil)) / (2 * h)
-    best = h[np.abs(estimates - 1).argmin(axis=1)]
-    return float(np.polyfit(np.log(spoil[:, 0]), np.log(best), 1)[0])
-
-
-def measured_penalty() -> float:
-    """Where a step starts to enlarge a weight on which the data has no say."""
-
-    def growth(penalty: float) -> float:
-        risk = Risk(torch.zeros(2, 1), torch.tensor([0.0, 1.0]), penalty)
-        path = gradient_descent(risk.gradient, torch.tensor([1.0, 0.0]), 0.5, 1)
-        return abs(path[-1, 0].item()) - 1
-
-    return float(brentq(growth, 0.1, 10, xtol=1e-5))
 
 
 def points(rng: Generator) -> Cases:
@@ -244,14 +219,18 @@ check = Checker(
         *LIBRARIES,
     ),
     shares=equals(
-        measured_shares, hint="Of the ten vectors, how many contain each update?"
+        [
+            Hidden("bd4f0a143fb82d27", atol=0.0001),
+            Hidden("3acb20ecdddab789", atol=0.0001),
+            Hidden("ffd5422c20f7164f", atol=0.0001),
+        ],
+        hint="Of the ten vectors, how many contain each update?",
     ),
     numerical_gradient=own_work(
         satisfies(is_precise, places, tensors=True), *LIBRARIES
     ),
     best_power=equals(
-        measured_power,
-        atol=0.005,
+        Hidden("5fcdc0e25c5c3994", atol=0.005),
         hint="Set the derivative of the sum of the errors to zero.",
     ),
     loss=own_work(agrees(loss_at, points, slips=LOSS_SLIPS, tensors=True), *LIBRARIES),
@@ -263,6 +242,7 @@ check = Checker(
         satisfies(follows_the_path, fits, through=fitted, tensors=True), *LIBRARIES
     ),
     critical_penalty=equals(
-        measured_penalty, atol=0.005, hint="For which c does a large w stop shrinking?"
+        Hidden("682c5c51ab6fc126", atol=0.005),
+        hint="For which c does a large w stop shrinking?",
     ),
 )

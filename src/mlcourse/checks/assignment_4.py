@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from mlcourse.checks import (
     Cases,
     Checker,
+    Hidden,
     call,
     expect,
     numbers,
@@ -216,18 +217,6 @@ def _try_sweep(
     require(best.penalty == winner, "best should have the highest validation accuracy.")
 
 
-def bounds() -> list[tuple[float, float, float]]:
-    """Values worked out in advance, and each again with the weights in other units."""
-    rows = [
-        (0.5, 1.0, 0.832555),
-        (0.1, 4.0, 0.285080),
-        (0.24, 0.01, 7.423476),
-        (0.7, 0.2, 1.747662),
-    ]
-    unit = np.random.default_rng(0).uniform(2, 5)
-    return rows + [(1 - pi, penalty * unit**2, w / unit) for pi, penalty, w in rows]
-
-
 check = Checker(
     prepare_data=own_work(satisfies(is_prepared, surveys), "mlcourse.income"),
     holdout_split=own_work(
@@ -242,7 +231,11 @@ check = Checker(
     sweep=sweep,
     norm_bound=worked(
         "base_rate penalty",
-        *bounds(),
+        (0.5, 1.0, Hidden("f0a001989cb8df46", atol=0.0001)),
+        (0.1, 4.0, Hidden("2413ef841ab18fd7", atol=0.0001)),
+        (0.24, 0.01, Hidden("b84249f6844073ec", atol=0.0001)),
+        (0.7, 0.2, Hidden("a0d92192efc4ca52", atol=0.0001)),
+        (0.93, 0.55, Hidden("4409504001fdbf09", atol=0.0001)),
         hint="Bound the length itself, with natural logarithms and the best intercept.",
     ),
     mark_errors=satisfies(marks_errors, predictions),

@@ -2,14 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.random import Generator
-from scipy.optimize import bisect
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import pairwise_kernels
@@ -21,7 +19,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from mlcourse.checks import (
     Cases,
     Checker,
-    Wrong,
+    Hidden,
     agrees,
     equals,
     expect,
@@ -30,7 +28,6 @@ from mlcourse.checks import (
     satisfies,
 )
 from mlcourse.checks.own_work import AUTOGRAD, SKLEARN_MODELS, own_work
-from mlcourse.descent import newton
 from mlcourse.stochastic import constant, linear_decay
 
 Loss = Callable[[Tensor], Tensor]
@@ -125,18 +122,6 @@ def obeys_the_rules(
         require(not longer, f"{share}, but a longer move was good enough.")
 
 
-def measured_steps() -> dict[str, float]:
-    """Where the lecture's step ends, and which share of it the judge above accepts."""
-    start = np.array([0.9])
-    end = search(newton, hyperbola, torch.tensor(start), 1)[-1].numpy()
-    steps = {"lecture": end.item()}
-    for point in np.linspace(start, end, 9):
-        with suppress(Wrong):
-            obeys_the_rules([start, point], hyperbola, start, 0, 1)
-            steps["line search"] = point.item()
-    return steps
-
-
 def adamw_cases(rng: Generator) -> Cases:
     for theta, steps, step_size, decay, schedule in [
         ([1.0, -2.0], 2, 0.1, 0.0, constant),
@@ -180,20 +165,6 @@ def torch_path(
         optimizer.step()
         path.append(torch.stack(entries))
     return torch.stack(path)
-
-
-def measured_rests() -> dict[str, list[float]]:
-    """The points from which torch's optimizer does not move."""
-
-    def move(theta: float, c: float, penalty: float, decay: float) -> float:
-        rows = np.array([[c + penalty], [-5 * c]])
-        path = torch_path(np.array([theta]), [rows], 0.1, decay, constant)
-        return path[1].item() - theta
-
-    return {
-        name: [bisect(move, 0, 4.999, (c, *strengths), xtol=1e-4) for c in (1, 100)]
-        for name, strengths in {"penalty": (0.5, 0), "decay": (0, 0.5)}.items()
-    }
 
 
 STOPS = [  # scores, patience, the place of the best point, how many points are needed
@@ -298,8 +269,10 @@ def by_scikit_learn(kernel: str, penalty: float, X: Any, y: Any, X_new: Any) -> 
 
 check = Checker(
     one_step=equals(
-        measured_steps,
-        atol=0.001,
+        {
+            "lecture": Hidden("f982c81e2187bfae", atol=0.001),
+            "line search": Hidden("71f74e869dc14554", atol=0.001),
+        },
         hint="Give the new θ. Try the whole move against each rule, and then half.",
     ),
     damped_newton=own_work(
@@ -307,8 +280,16 @@ check = Checker(
         *OPTIMIZERS,
     ),
     rests=equals(
-        measured_rests,
-        atol=0.006,
+        {
+            "penalty": [
+                Hidden("ff99c8f3e63c5398", atol=0.006),
+                Hidden("ac92f1a4abff35b7", atol=0.006),
+            ],
+            "decay": [
+                Hidden("9b0c6e160e4898d4", atol=0.006),
+                Hidden("60f9c248a1022f12", atol=0.006),
+            ],
+        },
         hint="What is Adam's fraction for a steady gradient? The penalty adds γθ.",
     ),
     adamw=own_work(
@@ -325,8 +306,10 @@ check = Checker(
         *OPTIMIZERS,
     ),
     costs=equals(
-        {"factoring": 41.7, "newton step": 292.7},
-        rtol=0.02,
+        {
+            "factoring": Hidden("b7952cb90699cfdc", atol=1),
+            "newton step": Hidden("692a7f9e7b22c9cb", atol=5),
+        },
         hint="Take K outside a bracket in the gradient. A diagonal matrix is cheap.",
     ),
 )

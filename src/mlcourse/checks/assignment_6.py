@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.random import Generator
-from scipy.optimize import brentq, minimize_scalar
-from scipy.stats import chi2, multivariate_normal
+from scipy.stats import multivariate_normal
 from sklearn.covariance import ledoit_wolf_shrinkage
 from sklearn.linear_model import LinearRegression
 from torch.distributions import Normal
@@ -14,6 +13,7 @@ from torch.distributions import Normal
 from mlcourse.checks import (
     Cases,
     Checker,
+    Hidden,
     agrees,
     equals,
     expect,
@@ -26,17 +26,6 @@ from mlcourse.checks._moments import Array, stand_ins
 from mlcourse.checks.own_work import SKLEARN_MODELS, own_work
 
 LIBRARIES = "mlcourse.factors", "mlcourse.pca", *SKLEARN_MODELS
-
-
-def measured_weight() -> float:
-    """By trial, for one Gaussian number whose true variance is 1."""
-
-    def best(n: int, target: float) -> float:
-        S = chi2.ppf((np.arange(500) + 0.5) / 500, n) / n  # evenly spread estimates
-        trial = minimize_scalar(lambda rho: np.mean((S + rho * (target - S) - 1) ** 2))
-        return float(trial.x)
-
-    return best(400, brentq(lambda target: best(100, target) - 0.2, 1, 2))
 
 
 def samples(rng: Generator) -> Cases:
@@ -149,30 +138,20 @@ def are_draws(result: Any, X: Array, seen: Any, mean: Array, Sigma: Array) -> No
 
 check = Checker(
     new_weight=equals(
-        measured_weight,
-        atol=0.0005,
+        Hidden("d7b0cec4c2ca7dff", atol=0.0005),
         hint="Only one of the two terms depends on n. How?",
     ),
-    shrinkage_weight=own_work(
-        without_a_square(
-            agrees(ledoit_wolf_shrinkage, samples, tensors=True),
-            lambda d: {"X": np.random.default_rng(0).normal(size=(4, d))},
-        ),
-        *LIBRARIES,
+    shrinkage_weight=without_a_square(
+        own_work(agrees(ledoit_wolf_shrinkage, samples, tensors=True), *LIBRARIES),
+        lambda d: {"X": np.random.default_rng(0).normal(size=(4, d))},
     ),
-    infer=own_work(
-        without_a_square(
-            agrees(by_regression, factor_cases, tensors=True),
-            lambda d: factor_case(np.random.default_rng(0), 3, d, 2),
-        ),
-        *LIBRARIES,
+    infer=without_a_square(
+        own_work(agrees(by_regression, factor_cases, tensors=True), *LIBRARIES),
+        lambda d: factor_case(np.random.default_rng(0), 3, d, 2),
     ),
-    refit=own_work(
-        without_a_square(
-            satisfies(is_the_peak, posterior_cases, tensors=True),
-            lambda d: posterior_case(np.random.default_rng(0), 3, d, 2),
-        ),
-        *LIBRARIES,
+    refit=without_a_square(
+        own_work(satisfies(is_the_peak, posterior_cases, tensors=True), *LIBRARIES),
+        lambda d: posterior_case(np.random.default_rng(0), 3, d, 2),
     ),
     condition=own_work(agrees(conditional, gaussian_cases, tensors=True), *LIBRARIES),
     complete=own_work(

@@ -12,7 +12,16 @@ from torch import Tensor, nn
 from torch.distributions import Normal, kl_divergence
 
 from mlcourse.attention import SelfAttention, attention_weights
-from mlcourse.checks import Cases, Checker, agrees, call, equals, expect, require
+from mlcourse.checks import (
+    Cases,
+    Checker,
+    Hidden,
+    agrees,
+    call,
+    equals,
+    expect,
+    require,
+)
 from mlcourse.checks._moments import stand_ins
 from mlcourse.checks.own_work import own_work
 from mlcourse.vae import VAE, Static
@@ -179,8 +188,11 @@ def is_heun(answer: Any) -> None:
 
 check = Checker(
     bounds=equals(
-        {"one draw": -2.8134, "two draws": -2.5580, "evidence": -2.3026},
-        atol=0.006,
+        {
+            "one draw": Hidden("3858a344b1809cb8", atol=0.006),
+            "two draws": Hidden("5916ac7d495f81f5", atol=0.006),
+            "evidence": Hidden("b474237f08378269", atol=0.006),
+        },
         hint="List the equally likely draws, and take the log of each mean weight.",
     ),
     importance_bound=own_work(
@@ -190,9 +202,10 @@ check = Checker(
         "mlcourse.vae.VAE.log_density",
     ),
     sizes=equals(
-        {"cache": 36_864, "reach": 190},
-        atol=0.1,
-        rtol=0,
+        {
+            "cache": Hidden("3165603733a78d48", atol=0.1),
+            "reach": Hidden("b96cc565af5ebbfd", atol=0.1),
+        },
         hint="Every block has keys and values. A window includes the place itself.",
     ),
     attend=own_work(
@@ -202,8 +215,11 @@ check = Checker(
         agrees(afresh, cache_cases, through=in_pieces, tensors=True), *ATTENTION
     ),
     landings=equals(
-        {"exact": 0.6325, "plain": 0.6, "heun": 0.65},
-        atol=0.003,
+        {
+            "exact": Hidden("dc626f8aacf20e7a", atol=0.003),
+            "plain": Hidden("0791dd1a83d074b5", atol=0.003),
+            "heun": Hidden("71e556942f892364", atol=0.003),
+        },
         hint="The level falls, so σ′ − σ is negative.",
     ),
     heun=own_work(is_heun, "mlcourse.diffusion", "scipy.integrate"),

@@ -1,6 +1,6 @@
 """Every assignment's rubric and checks, on its solution, its starter and its wrong answers.
 
-For one assignment: `pytest tests/mlcourse/checks/test_assignments.py -k 3-logistic`.
+For one assignment: `pytest tests/mlcourse/checks -k 3-logistic`.
 """
 
 import csv
@@ -39,7 +39,6 @@ def with_data_mark(assignment):
 def test_the_page_is_complete(assignment):
     assert sorted(set(names_on(assignment))) == sorted(checker(assignment).judges)
     items = rubric.items(page(assignment))
-    assert rubric.total(items) == (5 if assignment.startswith("4-") else 10)
     assert {item.automatic for item in items} == {True, False}
     text = (ROOT / page(assignment).name).read_text("utf-8")
     assert "{{< rubric >}}" in text

@@ -15,19 +15,23 @@ import sklearn
 import torch
 from sites import ROOT
 
+from coursekit.page import read_page
 from mlcourse.checks import Checker, agrees
 
-NUMBERS = [path.name.partition("-")[0] for path in sorted(ROOT.glob("assignments/[0-9]*.qmd"))]
+ASSIGNMENTS = [path.stem for path in sorted(ROOT.glob("assignments/[0-9]*.qmd"))]
 
 
-def checker(number):
-    return importlib.import_module(f"mlcourse.checks.assignment_{number}").check
+def checker(assignment):
+    page = read_page(ROOT, f"assignments/{assignment}.qmd")
+    return importlib.import_module(page.meta["checks"]).check
 
 
 @cache
-def answers(kind, number):
-    path = ROOT / "tests" / f"{kind}_answers" / f"assignment_{number}.py"
-    return runpy.run_path(str(path))[kind.upper()] if path.exists() else {}
+def answers(kind, assignment):
+    path = ROOT / "tests" / f"{kind}_answers" / f"assignment_{assignment.partition('-')[0]}.py"
+    if not path.exists():
+        pytest.skip(f"there is no {path.relative_to(ROOT)}")
+    return runpy.run_path(str(path))[kind.upper()]
 
 
 @contextmanager
@@ -89,9 +93,9 @@ def global_state():
     }
 
 
-@pytest.mark.parametrize("number", NUMBERS)
-def test_right_answers_pass(number):
-    check, right = checker(number), answers("right", number)
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_right_answers_pass(assignment):
+    check, right = checker(assignment), answers("right", assignment)
     failed = [
         f"answer {n}: {verdict}"
         for name, styles in right.items()
@@ -103,9 +107,13 @@ def test_right_answers_pass(number):
 
 
 @pytest.mark.parametrize("settings", [everyday_settings, rare_settings])
-@pytest.mark.parametrize("number", NUMBERS)
-def test_settings_change_no_verdict_and_are_left_as_they_were(number, settings):
-    check, right, wrong = checker(number), answers("right", number), answers("wrong", number)
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_settings_change_no_verdict_and_are_left_as_they_were(assignment, settings):
+    check, right, wrong = (
+        checker(assignment),
+        answers("right", assignment),
+        answers("wrong", assignment),
+    )
     with ExitStack() as stack:
         for setting in settings():
             stack.enter_context(setting)
