@@ -92,8 +92,8 @@ def _plan(site: Site, page: Page) -> dict[str, Any]:
         # The key under which a reader's work is kept outlives the adding of other exercises.
         key = ",".join(check_names(cell)) or fingerprint.digest(cell.code.encode())
         seen[key] += 1
-        code, checks = cell.code.strip("\n"), check_lines(cell)
-        exercises.append({"key": f"{key}#{seen[key]}", "starter": code, "checks": checks})
+        code, names = cell.code.strip("\n"), check_names(cell)
+        exercises.append({"key": f"{key}#{seen[key]}", "starter": code, "names": names})
     return {"setup": [c.code for c in setup], "modules": sorted(modules), "exercises": exercises}
 
 

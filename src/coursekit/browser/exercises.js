@@ -1,11 +1,11 @@
 // Turns each starter cell into an editor with Run, Check, Stop and Reset.
-// coursekit/exercises.py writes the plan, and runner.py carries a run out.
+// coursekit/exercises.py writes the plan, and runner.py executes each run.
 
 import { makeEditor } from "./editor.js";
 import { loadScript, loadStyle, make } from "./page.js";
-import { runPython, stopPython } from "./python.js";
+import { runPython } from "./python.js";
 
-const { setup, modules, exercises } = JSON.parse(document.getElementById("exercise-plan").textContent);
+const plan = JSON.parse(document.getElementById("exercise-plan").textContent);
 const PAGE = location.pathname.replace(/(index)?(\.html)?$/, "");
 
 const markup = (number) => `
@@ -29,148 +29,189 @@ const markup = (number) => `
       Ctrl+Enter or ⌘+Enter runs, and with Shift checks. Tab indents. Escape, then Tab, leaves.
     </p>
     <div class="exercise-progress" hidden><progress aria-label="Loading Python"></progress> <span></span></div>
-    <div class="exercise-output"></div>
     <div class="exercise-status" role="status"></div>
+    <div class="exercise-output"></div>
   </div>`;
 
-function add(parent, className, textContent = "") {
-  return parent.appendChild(make("div", { className, textContent }));
+// Long text scrolls in its box, which must then take the focus for the arrow keys to work.
+const scrollers = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    if (!target.isConnected) scrollers.unobserve(target);
+    else if (target.scrollHeight > target.clientHeight) target.tabIndex = 0;
+    else target.removeAttribute("tabindex");
+  }
+});
+
+function add(parent, kind, textContent = "") {
+  const box = parent.appendChild(make("div", { className: `exercise-${kind}`, textContent }));
+  scrollers.observe(box);
+  return box;
 }
 
-let running; // the exercise that has Python at the moment, and a promise of its end
+const note = (text) => ({ kind: "note", text });
+const exercises = []; // in the order of the plan
 
 class Exercise {
   constructor(cell, index) {
-    Object.assign(this, exercises[index], { number: index + 1, plan: exercises[index] });
-    this.storageKey = `exercise:${PAGE}:${this.key}`;
+    const { key, starter, names } = plan.exercises[index];
+    Object.assign(this, { starter, names, number: index + 1, storageKey: `exercise:${PAGE}:${key}` });
     cell.innerHTML = markup(this.number);
     const part = (name) => cell.querySelector(`.exercise-${name}`);
     [this.output, this.status, this.progress] = ["output", "status", "progress"].map(part);
     this.buttons = Object.fromEntries([...cell.querySelectorAll("button")].map((b) => [b.name, b]));
     this.setText = makeEditor(cell.querySelector(".editor"), {
       onChange: (code) => this.edit(code),
-      onRun: (checking) => this.run(checking),
+      onRun: (checking) => this.start(checking),
     });
-    this.buttons.run.onclick = () => this.run(false);
-    this.buttons.check.onclick = () => this.run(true);
-    this.buttons.check.hidden = !this.checks.length;
-    this.buttons.stop.onclick = ({ target }) => target.ariaDisabled === "false" && stopPython();
+    this.buttons.run.onclick = () => this.start(false);
+    this.buttons.check.onclick = () => this.start(true);
+    this.buttons.check.hidden = !names.length;
+    this.buttons.stop.onclick = () => this.run?.controller.abort();
     this.buttons.reset.onclick = () => this.reset();
-    this.restore();
-    addEventListener("storage", ({ key }) => key === this.storageKey && this.restore()); // another tab
   }
 
+  /** Show the saved code, if it is not what this tab last read or wrote. */
   restore() {
-    let saved;
+    let [json, saved] = [null, null];
     try {
-      saved = JSON.parse(localStorage.getItem(this.storageKey));
+      json = localStorage.getItem(this.storageKey);
+      saved = JSON.parse(json);
     } catch {} // storage is switched off, which `edit` tells the reader
-    this.hold(saved?.code ?? this.starter, saved?.setAside ?? []);
-    this.setText(this.plan.code);
-  }
-
-  /** `setAside` lists the work that Reset has taken out of the editor. */
-  hold(code, setAside) {
-    this.plan.code = code;
-    this.setAside = setAside;
-    this.buttons.reset.textContent = code === this.starter && setAside.length ? "Undo reset" : "Reset";
+    if (this.code !== undefined && (json === this.savedJson || !saved)) return;
+    this.savedJson = json;
+    this.code = saved?.code ?? this.starter;
+    this.setAside = saved?.setAside ?? []; // the work that Reset has taken out of the editor
+    this.setText(this.code);
   }
 
   edit(code, setAside = this.setAside) {
-    this.hold(code, setAside);
-    this.status.replaceChildren(); // a verdict on other code would mislead
+    Object.assign(this, { code, setAside });
+    // The starter is not saved, so that a reader sees the author's corrections to it.
+    const json = JSON.stringify({ code: code === this.starter ? undefined : code, setAside });
     try {
-      const own = code === this.starter ? undefined : code; // so that a corrected starter shows
-      localStorage.setItem(this.storageKey, JSON.stringify({ code: own, setAside }));
+      localStorage.setItem(this.storageKey, json);
+      [this.savedJson, this.unsaved] = [json, false];
     } catch {
-      this.say("This browser is not saving your code. Copy it before you leave the page.");
+      this.unsaved = true;
     }
+    renderAll();
   }
 
   reset() {
-    const { code } = this.plan;
+    this.run?.controller.abort();
+    this.run = undefined;
+    this.output.replaceChildren();
+    const { code } = this;
     const others = this.setAside.filter((work) => work !== code);
-    // Work that is reset a second time goes to the back, so that pressing on brings up all of it in turn.
+    // Work that is reset a second time goes last, so that repeated presses bring back each version in turn.
     const again = others.length < this.setAside.length;
     if (code !== this.starter) this.edit(this.starter, again ? [...others, code] : [code, ...others]);
     else if (others.length) this.edit(others[0]);
-    this.setText(this.plan.code);
-    this.output.replaceChildren();
+    this.setText(this.code);
+    this.render();
   }
 
-  say(text) {
-    this.status.replaceChildren();
-    add(this.status, "exercise-note", text);
-  }
-
-  async run(checking) {
-    if (running?.exercise === this) return;
-    while (running) {
-      this.say(`Waiting for exercise ${running.exercise.number}. Stop ends it.`);
-      this.buttons.stop.ariaDisabled = "false";
-      await running.ended;
-      if (running?.exercise === this) return;
+  /** The status is always made from the latest run and the present code, so it cannot go stale. */
+  render() {
+    const { run } = this;
+    const changed = run?.exercises.findLastIndex(({ code }, index) => code !== exercises[index].code) + 1;
+    let messages = run?.messages ?? [];
+    if (run?.activity) messages = [note(run.activity)];
+    else if (changed) {
+      const what = changed === this.number ? "The code" : `Exercise ${changed}, which runs first,`;
+      messages = [note(`${what} has changed since the last run. Press ${run.checking ? "Check" : "Run"} again.`)];
     }
-    this.buttons.stop.ariaDisabled = "false";
-    const ended = this.carryOut(checking).finally(() => {
-      running = undefined;
-      this.progress.hidden = true;
-      this.buttons.stop.ariaDisabled = "true";
-    });
-    running = { exercise: this, ended };
-  }
-
-  async carryOut(checking) {
-    // An earlier exercise that had to be stopped is left out until it changes or is run again.
-    this.plan.stuck = this.at = undefined;
-    const codes = exercises.slice(0, this.number).map((e) => (e.code === e.stuck ? null : e.code ?? e.starter));
-    const job = { modules, setup, codes, checks: checking ? this.checks : [] };
-    const results = [];
-    this.output.replaceChildren();
-    this.drawn = Promise.resolve();
-    this.say("Starting Python…");
-    const { kind, text } = await runPython(job, (message) => this.receive(message, results));
-    await this.drawn;
-    if (kind === "stopped") {
-      if (this.at) exercises[this.at - 1].stuck = codes[this.at - 1];
-      const earlier = this.at < this.number;
-      this.say(earlier ? `Stopped in exercise ${this.at}, which runs first. The next run leaves it out.` : "Stopped.");
-    } else if (kind === "failed") {
-      const cause = this.at ? `Python crashed (${text}).` : `Python could not be loaded (${text}). Are you online?`;
-      this.say(`${cause} Press Run to try again.`);
-    } else if (results.length) {
+    if (this.unsaved) messages = [...messages, note("This browser is not saving your code. Copy it before you leave the page.")];
+    // A screen reader announces the status whenever it is replaced.
+    if (JSON.stringify(messages) !== this.shown) {
+      this.shown = JSON.stringify(messages);
       this.status.replaceChildren();
-      for (const [className, words] of results) add(this.status, className, words);
-    } else {
-      this.say(this.output.hasChildNodes() ? "Done." : "Done, with nothing to show.");
+      for (const { kind, text } of messages) add(this.status, kind, text);
     }
+    this.output.classList.toggle("exercise-stale", Boolean(changed));
+    this.progress.hidden = !(run?.activity && run.bytes);
+    if (run?.bytes) this.progress.lastChild.textContent = `Loading Python, once only: ${(run.bytes / 1e6).toFixed(1)} MB`;
+    this.buttons.stop.ariaDisabled = String(!run?.activity);
+    this.buttons.reset.textContent = this.code === this.starter && this.setAside.length ? "Undo reset" : "Reset";
   }
 
-  receive({ kind, text, bytes, number, panels, passed }, results) {
-    if (kind === "loading") {
-      this.progress.hidden = false;
-      this.progress.lastChild.textContent = `Loading Python, once only: ${(bytes / 1e6).toFixed(1)} MB`;
-    } else if (kind === "running") {
-      if (!this.at) this.say("Running…");
-      this.progress.hidden = true;
-      this.at = number;
-    } else if (kind === "text") {
-      const last = this.output.lastChild;
-      (last?.className === "exercise-text" ? last : add(this.output, "exercise-text")).append(text);
-    } else if (kind === "drawing") {
-      const box = add(this.output, "exercise-drawing");
-      this.drawn = this.drawn
-        .then(async () => (await import("./sketch.js")).drawPanels(box, panels))
-        .catch((error) => add(box, "exercise-error", `This could not be drawn: ${error.message}`));
-    } else if (kind === "verdict") {
-      results.push([passed ? "exercise-passed" : "exercise-failed", text]);
-    } else if (kind === "error" || kind === "note") {
-      results.push([`exercise-${kind}`, text]);
-    }
+  /** Run the earlier exercises and this one, in place of any run that is still going. */
+  async start(checking) {
+    this.unfinished = undefined;
+    const job = {
+      checking,
+      exercises: exercises.slice(0, this.number).map(({ code, names, unfinished }) => ({ code, names, skip: code === unfinished })),
+    };
+    const previous = this.run;
+    const run = { ...job, controller: new AbortController(), activity: "Starting Python…", verdicts: new Map(), remarks: [] };
+    this.run = run;
+    this.output.replaceChildren();
+    const ended = runPython(plan, job, (message) => this.run === run && this.receive(message), run.controller.signal);
+    previous?.controller.abort(); // only now, or a download that both need would be cancelled
+    this.render();
+    const last = await ended;
+    await run.drawn;
+    if (this.run !== run) return;
+
+    const interrupted = last.kind === "done" ? [] : [note(this.explain(last))];
+    // An exercise that never ends would hold up all the later ones, so they leave this code out.
+    if (last.kind !== "done" && run.at) exercises[run.at - 1].unfinished = run.exercises[run.at - 1].code;
+    const results = [...run.verdicts.values(), ...interrupted, ...run.remarks.filter(({ kind }) => kind === "error")];
+    if (!results.length) results.push(note(this.output.hasChildNodes() ? "Done." : "Done, with nothing to show."));
+    run.messages = [...results, ...run.remarks.filter(({ kind }) => kind !== "error")];
+    run.activity = undefined;
+    this.render();
   }
+
+  /** Why a run did not finish. */
+  explain({ kind, text }) {
+    if (kind === "failed") return `Python could not be loaded (${text}). Are you online? Press Run to try again.`;
+    const what = kind === "stopped" ? "Stopped" : `Python crashed (${text})`;
+    const { at } = this.run;
+    return at < this.number ? `${what} in exercise ${at}, which runs first. The next run leaves it out.` : `${what}.`;
+  }
+
+  receive({ kind, text, bytes, number, panels, name, passed }) {
+    const { run, output } = this;
+    if (kind === "loading" || kind === "starting") {
+      run.bytes = bytes;
+    } else if (kind === "running" || kind === "checking") {
+      run.activity = "Running…";
+      run.at = number; // the exercise whose own lines are running, if any
+    } else if (kind === "text") {
+      (output.lastChild?.className === "exercise-text" ? output.lastChild : add(output, "text")).append(text);
+    } else if (kind === "heading") {
+      add(output, "note", text);
+    } else if (kind === "drawing") {
+      const box = add(output, "drawing");
+      run.drawn = Promise.resolve(run.drawn)
+        .then(async () => (await import("./sketch.js")).drawPanels(box, panels))
+        .catch((error) => add(box, "error", `This could not be drawn: ${error.message}`));
+    } else if (kind === "verdict") {
+      run.verdicts.set(name, { kind: passed ? "passed" : "failed", text });
+    } else {
+      run.remarks.push({ kind, text }); // an error, a note, or a fault in an earlier exercise
+    }
+    this.render();
+  }
+}
+
+function renderAll() {
+  for (const exercise of exercises) exercise.render();
+}
+
+function restoreAll() {
+  for (const exercise of exercises) exercise.restore();
+  renderAll();
 }
 
 window.Prism = { manual: true };
 const colours = loadScript("editor/prism-core.min.js").then(() => loadScript("editor/prism-python.min.js"));
 await Promise.all([loadStyle("course/exercises.css"), colours.catch(() => {})]);
-for (const cell of document.querySelectorAll("[data-editor]")) new Exercise(cell, Number(cell.dataset.editor));
+// An exercise that the page does not show, such as one for the notebook alone, still runs as its starter.
+plan.exercises.forEach((_, index) => {
+  exercises.push(new Exercise(document.querySelector(`[data-editor="${index}"]`) ?? make("div"), index));
+});
+restoreAll();
+addEventListener("storage", restoreAll); // another tab has changed the code
+addEventListener("pageshow", restoreAll); // a page that Back returns to has missed those events
