@@ -16,6 +16,7 @@ from urllib.request import urlopen
 import psutil
 from playwright.sync_api import expect, sync_playwright
 
+from coursekit.execute import shared
 from coursekit.programs import end
 
 PATIENCE = 3600  # seconds
@@ -35,7 +36,7 @@ class Running:
     def __init__(self, site: Path, command: str) -> None:
         self.log, self.peak, self.ended = site.with_suffix(".log"), 0, Event()
         env = {"QUARTO_PYTHON": sys.executable, "PYTHONPATH": str(site / "src")}
-        env["SHARED_RESULTS"] = str(site / ".course" / "shared")  # stock too trains a model once
+        env |= shared.variables(site)  # stock too trains a model once
         self.started = time.perf_counter()
         with self.log.open("a") as log:
             self.process = subprocess.Popen(

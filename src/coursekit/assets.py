@@ -7,10 +7,11 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from coursekit import fingerprint, installed
+from coursekit import installed
 from coursekit.errors import CourseError
 from coursekit.programs import program
 from coursekit.site import Site
+from coursekit.util import digests
 
 BROWSER = Path(__file__).parent / "browser"
 # Outside the site, since Quarto walks through every file in it each time it starts.
@@ -32,7 +33,7 @@ LIBRARIES = [
 def node_modules(site: Site) -> Path:
     """Install what `package.json` pins, unless that has been done."""
     pins = installed.project_file("package.json", site.root)
-    folder = CACHE / f"npm-{fingerprint.of_file(pins)}"
+    folder = CACHE / f"npm-{digests.of_file(pins)}"
     with FileLock(folder / "lock"):
         if not (folder / "done").exists():
             shutil.copyfile(pins, folder / pins.name)

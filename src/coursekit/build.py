@@ -9,6 +9,7 @@ from filelock import BaseFileLock, Timeout
 
 from coursekit import assets, finish, record, rendering, results
 from coursekit.errors import CourseError
+from coursekit.execute import staleness
 from coursekit.execution import Execution
 from coursekit.record import Record
 from coursekit.site import Site
@@ -17,6 +18,7 @@ from coursekit.term.prepare import prepare
 
 # Starting Quarto for one page takes about as long as this many pages of a whole render.
 PAGES_A_START = 3
+MOST_ROUNDS = 8  # of pages that write what other pages read
 
 
 def build(site: Site, fresh: bool, only: list[str] | None = None) -> None:
@@ -69,6 +71,8 @@ class Build:
             self.new.mkdir(exist_ok=True)
             if finished:
                 finish.refresh(site, self.new)
+        if stale:
+            self._catch_up()
         _swap(self.new, site.output)
         if known or not self.only:
             # A listing may show the pages that a partial build has changed.
@@ -80,11 +84,24 @@ class Build:
         for line in execution.slowest():
             print(line)
 
+    def _catch_up(self) -> None:
+        """Execute and render again each page whose input a later page has written."""
+        for _ in range(MOST_ROUNDS):
+            if not (late := staleness.changed_since_execution(self.site, self.names)):
+                return
+            before = dict(self.digests)
+            self._execute(Execution(self.site, list(late), fresh=False))
+            rendering.render_again(self.site, self.new, self._changed(before))
+        raise CourseError(
+            "These pages keep changing one another's inputs, so the site was left as it was:\n"
+            + "\n".join(f"{name}: {reason}" for name, reason in late.items())
+        )
+
     def _look_at(self, name: str) -> bool:
         """Whether the page must execute. If not, note its digest."""
         try:
             page = self.site.page(name)
-            if (self.fresh and page.steps) or results.why_stale(self.site, page):
+            if (self.fresh and page.steps) or staleness.why_stale(self.site, page):
                 return True
             self.digests[name] = record.of_page(self.site, page)
         except CourseError as error:

@@ -46,14 +46,15 @@ def build(site: Site, args: argparse.Namespace) -> int:
 
 
 def status(site: Site, args: argparse.Namespace) -> int:
-    from coursekit.results import why_stale
+    from coursekit.execute.staleness import why_stale
     from coursekit.term.sitewide import validate
 
     validate(site)
     stale = False
     for name in site.executed_names:
         try:
-            reason = why_stale(site, site.page(name))
+            found = why_stale(site, site.page(name))
+            reason = found.reason if found else None
         except CourseError as error:
             reason = f"it cannot be read ({error})"
         if reason:

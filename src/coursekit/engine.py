@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import re
 import shutil
 import sys
@@ -12,6 +13,7 @@ from typing import Any
 
 from coursekit import diagram_links, execution, exercises, outline, results
 from coursekit.errors import CourseError
+from coursekit.execute import inputs, staleness
 from coursekit.outputs import Output
 from coursekit.page import KERNELSPEC, Cell, Page, Prose
 from coursekit.site import Site
@@ -77,18 +79,21 @@ def sources(path: Path) -> list[str]:
         names |= {block.file for block in page.blocks} - {page.name}
         names |= {f"{Path(page.name).parent}/{name}" for name in PICTURE.findall(page.prose)}
         if stored := results.load(site, page.name):
-            # A page that rewrites its own data would be rendered for ever.
-            names |= {name for name, digest in stored.files.items() if digest != results.UNKNOWN}
-    paths = {*site.root.glob("src/**/*.py"), *(site.root / name for name in names)}
+            names |= stored.inputs.modules.keys()
+            if not stored.inputs.untracked:  # a page that writes its inputs would render for ever
+                names |= stored.inputs.paths.keys()
+    paths = {*site.root.glob("src/**/*.py"), *(inputs.path_of(site.root, name) for name in names)}
     return [str(path) for path in paths if path.is_file()]
 
 
-def reply(path: Path, alone: bool = False) -> dict[str, Any]:
+def reply(path: Path, alone: bool = False, again: bool = False) -> dict[str, Any]:
+    """`again` says that this render has had the page already, for another format."""
     site = Site.holding(path)
     try:
         with scripts.explaining_disk_errors():
             execution.wait_for(site, site.name_of(path))
             page = served.page(site, site.name_of(path), alone)
+            staleness.refresh(site, page, new_build=not (again or execution.BUILD in os.environ))
             answer = notebook(site, page)
             _copy_figures(site, page)
     except CourseError as error:
@@ -101,9 +106,12 @@ def reply(path: Path, alone: bool = False) -> dict[str, Any]:
 
 
 def main() -> None:
+    latest: dict[str, str] = {}  # the render that last asked for each page
     for line in sys.stdin.buffer:  # UTF-8, whatever the encoding of the system
         request = json.loads(line)
-        answer = reply(Path(request["file"]), request.get("alone", False))
+        again = latest.get(request["file"]) == request.get("render", "")
+        latest[request["file"]] = request.get("render", "")
+        answer = reply(Path(request["file"]), request.get("alone", False), again)
         watched = sources(Path(request["file"])) if request.get("watch") else []
         print(json.dumps(answer | {"sources": watched}), flush=True)
 

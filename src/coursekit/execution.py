@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 
 import psutil
 
-from coursekit import outline, results
+from coursekit import outline
 from coursekit.errors import CourseError
+from coursekit.execute import shared, staleness
 from coursekit.site import Site
 
 BUILD = "COURSE_BUILD"  # in Quarto's environment: the process id of the build that started it
@@ -46,7 +47,8 @@ class Execution:
             name, started, failure = self.waiting.pop(0), time.perf_counter(), None
             note = f", {len(self.waiting)} more to go" if self.waiting else ""
             try:
-                results.refresh(self.site, self.site.page(name), self.fresh, note)
+                page = self.site.page(name)
+                staleness.refresh(self.site, page, fresh=self.fresh, new_build=True, note=note)
             except CourseError as error:
                 failure = error
             self.seconds[name] = time.perf_counter() - started
@@ -63,8 +65,8 @@ class Execution:
     def _prepare(self) -> None:
         from coursekit import launch  # slow to import
 
-        if self.fresh and (self.site.root / launch.SHARED).exists():
-            shutil.rmtree(self.site.root / launch.SHARED)
+        if self.fresh and (self.site.root / shared.FOLDER).exists():
+            shutil.rmtree(self.site.root / shared.FOLDER)
         if len(self.waiting) >= WORTH_WARMING:
             launch.warm_up(self.site)
 

@@ -86,7 +86,9 @@ def _plan(site: Site, page: Page) -> dict[str, Any]:
         _gather(site, cell.code, f"{cell.file}:{cell.line}", "", modules)
     # The stored results also know of modules that are imported inside a function.
     stored = results.load(site, page.name)
-    modules |= {f for f in (stored.files if stored else []) if re.fullmatch(r"src/.*\.py", f)}
+    modules |= {
+        f for f in (stored.inputs.modules if stored else []) if re.fullmatch(r"src/.*\.py", f)
+    }
     exercises, seen = [], Counter[str]()
     for cell in cells:
         # The key under which a reader's work is kept outlives the adding of other exercises.

@@ -1,23 +1,23 @@
 """Digests of code and files that are the same on every machine and ignore what cannot run."""
 
 import ast
-import hashlib
+import codecs
 import io
 import re
 import tokenize
 import warnings
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from coursekit.page import Page
+from coursekit.util.digests import digest as digest
 
 HAS_DOCSTRING = ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
-SHOWS_TEXT = re.compile(r"\bgetsource|\bgetdoc\b|__doc__|id='help'")  # in a cell's outline
-
-
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
+# These are looked for in an outline. That of a cell with `name?` or a magic is the cell's own text.
+READS_DOCSTRINGS = re.compile(r"__doc__|\b(getdoc|pydoc|pinfo|pdoc)|id='help'|help\(|\?(\\n|'$)")
+IMPORTS_BY_NAME = re.compile(r"\b(__import__|import_module)\b")
 
 
 def of_page(page: Page) -> str:
@@ -29,16 +29,25 @@ def of_page(page: Page) -> str:
     return digest(ascii(steps).encode())
 
 
-def of_file(path: Path, page: Page | None = None) -> str:
-    """For a module, covers its code. Comments and docstrings count only if `page` prints them."""
-    data = path.read_bytes().removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
-    shown = page and any(_shows_text(step.code) for step in page.steps)
-    return digest(_outline(data, True).encode() if path.suffix == ".py" and not shown else data)
+def of_module(path: Path, docstrings: bool = False) -> str:
+    """Covers a module's code, but not its comments or layout."""
+    return digest(_outline(_source(path), not docstrings).encode())
 
 
-@cache
-def _shows_text(code: str) -> bool:
-    return bool(SHOWS_TEXT.search(_outline(code.encode(), False)))
+def reads_docstrings(page: Page, modules: Iterable[Path]) -> bool:
+    """Whether the page could print a docstring, in a cell or through one of these modules."""
+    outlines = [_outline(step.code.encode(), False) for step in page.steps]
+    outlines += [_outline(_source(path), True) for path in modules]
+    return any(map(READS_DOCSTRINGS.search, outlines))
+
+
+def imports_by_name(path: Path) -> bool:
+    """Whether a module could import another without an import statement."""
+    return bool(IMPORTS_BY_NAME.search(_outline(_source(path), True)))
+
+
+def _source(path: Path) -> bytes:
+    return path.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
 
 
 def _is_quiet(code: str) -> bool:
@@ -58,7 +67,7 @@ def _outline(code: bytes, drop_docstrings: bool) -> str:
     try:
         with warnings.catch_warnings(action="ignore"):  # running the code will give these again
             return _describe(ast.parse(code), drop_docstrings)
-    except SyntaxError:  # a mistake, or an IPython magic: every character counts
+    except (SyntaxError, ValueError):  # a mistake, or an IPython magic: every character counts
         return ascii(code)
 
 

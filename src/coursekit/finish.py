@@ -6,6 +6,9 @@ import sys
 from pathlib import Path
 
 from coursekit import assets, exercises, notebook, search
+from coursekit.errors import CourseError
+from coursekit.execute import staleness
+from coursekit.execution import BUILD
 from coursekit.posts import publish as posts
 from coursekit.site import Site
 from coursekit.term import publish as term
@@ -41,7 +44,15 @@ def main() -> None:
         (site.root / f).resolve() for f in os.environ["QUARTO_PROJECT_OUTPUT_FILES"].split("\n")
     }
     rendered = [n for n in site.page_names if (output / n).with_suffix(".html") in written]
+    # A later page may have written what an earlier one read.
+    is_last_chance = os.environ.get("QUARTO_PROJECT_RENDER_ALL") and BUILD not in os.environ
+    late = staleness.changed_since_execution(site, rendered) if is_last_chance else {}
     finish(site, output, rendered)
+    if late:
+        raise CourseError(
+            "".join(f"{name}: {reason} after it was rendered\n" for name, reason in late.items())
+            + "Render the site again, or use `course build`, which does so by itself."
+        )
 
 
 if __name__ == "__main__":

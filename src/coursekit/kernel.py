@@ -4,7 +4,6 @@ import re
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
 from typing import Any
 
 from nbclient import NotebookClient
@@ -14,29 +13,32 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from coursekit import launch
 from coursekit.errors import CourseError
-from coursekit.outputs import PROGRESS_BAR, Output, tidy
+from coursekit.execute.inputs import Inputs
+from coursekit.outputs import LOG, Output, tidy
 from coursekit.page import Page, Step
+from coursekit.site import Site
+from coursekit.util.terminal import printable
 
 RECORDER = "__import__('coursekit.recorder').recorder"  # leaves no name in the page's namespace
-COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+PROGRESS_BAR = re.compile(r"^.*\r(?!\n).*\n?", re.MULTILINE)  # a line that is drawn over
 
 
 class Client(NotebookClient):
-    """Passes on standard error, which never reaches the page. Only a terminal can redraw a bar."""
+    """Prints what the kernel sends to the build's log. Only a terminal can redraw a bar."""
 
     def output(self, outs: Any, msg: Any, display_id: Any, cell_index: int) -> Any:
-        if msg["content"].get("name") == "stderr":
-            text = msg["content"]["text"]
+        if text := msg["content"].get("data", {}).get(LOG):
             shown = text if sys.stderr.isatty() else PROGRESS_BAR.sub("", text)
             print(shown, end="", file=sys.stderr, flush=True)
+            return None
         return super().output(outs, msg, display_id, cell_index)
 
 
-def run(root: Path, page: Page) -> tuple[list[list[Output]], list[str]]:
-    """The outputs of each step, and the site's files that the page used."""
-    steps = page.steps
+def run(site: Site, page: Page) -> tuple[list[list[Output]], Inputs]:
+    """The outputs of each step, and the inputs that the page used."""
+    root, steps, pinned = site.root, page.steps, site.quarto.get("installed-library", [])
     sources = [f"{RECORDER}.show_inline(({s.code}\n))" if s.inline else s.code for s in steps]
-    sources = [f"{RECORDER}.start()", *sources, f"{RECORDER}.report({str(root)!r})"]
+    sources = [f"{RECORDER}.start({str(root)!r}, {pinned!r})", *sources, f"{RECORDER}.report()"]
     whole_page = Step("", page.name, 1)
     notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
 
@@ -53,7 +55,8 @@ def run(root: Path, page: Page) -> tuple[list[list[Output]], list[str]]:
 
     _, *cells, last = notebook.cells
     outputs = [tidy(cell.outputs, index, root) for index, cell in enumerate(cells)]
-    return outputs, next(o.data["application/json"] for o in last.outputs if "data" in o)
+    report = next(o.data["application/json"] for o in last.outputs if "data" in o)
+    return outputs, Inputs(**report)
 
 
 def _run_step(client: Client, cell: NotebookNode, index: int, step: Step) -> None:
@@ -65,7 +68,7 @@ def _run_step(client: Client, cell: NotebookNode, index: int, step: Step) -> Non
         ) from None
     for output in cell.outputs:
         if output.output_type == "error" and not step.may_fail:
-            traceback = COLOUR.sub("", "\n".join(output.traceback))
+            traceback = printable("\n".join(output.traceback))
             found = re.search(rf"Cell In\[{cell.execution_count}\], line (\d+)", traceback)
             line = step.line + (int(found[1]) - 1 if found and not step.inline else 0)
             if step.inline:

@@ -17,11 +17,11 @@ from jupyter_client.manager import AsyncKernelManager
 from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 
 from coursekit import addresses
+from coursekit.execute import shared
 from coursekit.page import Page
 from coursekit.programs import end, python_path
 from coursekit.site import Site
 
-SHARED = Path(".course", "shared")  # where pages may keep work for one another
 PERSONAL = {"PYTHONOPTIMIZE", "PYTHONSTARTUP", "PYTHONWARNINGS"}
 PYTHON = [sys.executable, "-m", "ipykernel_launcher"]
 
@@ -34,7 +34,7 @@ def environment(root: Path, scratch: str) -> dict[str, str]:
     inherited = addresses.data_mirror(Site(root)) | inherited
     return inherited | {
         "PYTHONPATH": python_path(root / "src"),
-        "SHARED_RESULTS": str(root / SHARED),
+        **shared.variables(root),
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",  # or on Windows, a page would read its files in the ANSI code page
         # Bytecode is checked by size and whole seconds, so a quick edit could go unseen.

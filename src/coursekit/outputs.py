@@ -1,24 +1,27 @@
-"""Jupyter's outputs, cut down to what is the same from one run to the next."""
+"""Jupyter's outputs, without the parts that differ from one run to the next."""
 
 import os
 import re
 from pathlib import Path
 from typing import Any
 
+from coursekit.util.terminal import screen
+
 Output = dict[str, Any]
 
-WARNING = "application/vnd.course.warning"
+LOG = "application/vnd.course.log"  # text for the build's log, and not for the page
 WIDGET = "application/vnd.jupyter.widget-view+json"
-ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+# In Python's default form of an object, as in <function f at 0x7f3a2c1b4e00>
+ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{9,16}(?=>|&gt;)")
 STYLER_ID = re.compile(r'<table id="(T_[0-9a-f]{5})"')  # pandas makes these at random
-PROGRESS_BAR = re.compile(r"^.*\r(?!\n).*\n?", re.MULTILINE)  # a line that is drawn over
 
 
 def tidy(outputs: list[Output], step: int, root: Path) -> list[Output]:
-    """Drop counters, addresses, tracebacks, widgets, progress bars and the site's location."""
+    """Drop execution counts, objects' addresses, tracebacks, widgets and the site's location."""
+    location = re.compile(rf"(?<![\w.-]){re.escape(str(root))}({re.escape(os.sep)}|(?![\w.-]))")
 
     def portable(text: str) -> str:
-        return ADDRESS.sub("", text).replace(f"{root}{os.sep}", "").replace(str(root), ".")
+        return location.sub(lambda found: "" if found[1] else ".", ADDRESS.sub("", text))
 
     kept: list[Output] = []
     for output in _joined(outputs):
@@ -27,7 +30,7 @@ def tidy(outputs: list[Output], step: int, root: Path) -> list[Output]:
             name, value = output["ename"], portable(output["evalue"])
             kept.append({"output_type": kind, "ename": name, "evalue": value, "traceback": []})
         elif kind == "stream":
-            if text := portable(PROGRESS_BAR.sub("", output["text"])).replace("\r\n", "\n"):
+            if text := portable(screen(output["text"], colour=True)):
                 kept.append(output | {"text": text})
         else:
             for n, name in enumerate(STYLER_ID.findall(data.get("text/html", ""))):
@@ -41,15 +44,14 @@ def tidy(outputs: list[Output], step: int, root: Path) -> list[Output]:
 
 
 def _joined(outputs: list[Output]) -> list[Output]:
-    """The kernel cuts streams into pieces by the clock. Warnings alone stand for standard error."""
+    """Join the pieces of a stream, which the kernel sends whenever its timer fires."""
     joined: list[Output] = []
     for output in outputs:
-        data = output.get("data", {})
-        if WARNING in data or output.get("name") == "stdout":
-            name, text = ("stderr", data[WARNING]) if data else ("stdout", output["text"])
+        if output["output_type"] == "stream":
+            name, text = output["name"], output["text"]
             if joined and joined[-1].get("name") == name:
                 text = joined.pop()["text"] + text
             joined.append({"output_type": "stream", "name": name, "text": text})
-        elif output["output_type"] != "stream" and WIDGET not in data:
+        elif WIDGET not in output.get("data", {}):
             joined.append(output)
     return joined

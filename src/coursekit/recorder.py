@@ -1,38 +1,50 @@
-"""Runs inside a page's kernel, and notes which of the site's files the page uses."""
+"""The functions that `kernel.py` calls inside a page's kernel, around the page's own code."""
 
-import os
 import sys
 import warnings
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from IPython.display import display
 
-from coursekit.outputs import WARNING
-
-TOOLING = {"_freeze", "_site", "__pycache__", "coursekit", "node_modules", "site-packages"}
-
-_read: set[str] = set()
-_written: set[str] = set()
+from coursekit.execute import tracking
+from coursekit.execute.callers import Callers
+from coursekit.outputs import LOG
 
 
-def start() -> None:
-    sys.addaudithook(_note_open)
-    warnings.showwarning = _show_warning
+class StandardError:
+    """Wraps `sys.stderr`, so that progress bars and packages' housekeeping go to the build's log."""
+
+    def __init__(self, stream: TextIO, callers: Callers) -> None:
+        self.stream, self.callers = stream, callers
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+    def write(self, text: str) -> int:
+        caller = self.callers.of(sys._getframe(1))
+        if caller.is_housekeeping or "tqdm" in caller.packages:
+            display({LOG: text}, raw=True)
+        else:
+            self.write_to_page(text)
+        return len(text)
+
+    def write_to_page(self, text: str) -> None:
+        sys.stdout.flush()  # the kernel would otherwise send the two streams in any order
+        self.stream.write(text)
+        self.stream.flush()
+
+    def show_warning(self, message: object, category: type[Warning], *_: Any, **__: Any) -> None:
+        """Python's own form names a file on this machine."""
+        self.write_to_page(f"{category.__name__}: {message}\n")
 
 
-def _note_open(event: str, args: tuple[Any, ...]) -> None:
-    if event == "open" and not isinstance(args[0], int):
-        path = os.path.abspath(os.fsdecode(args[0]))  # noqa: PTH100 (this runs at every open)
-        if not args[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
-            _read.add(path)
-        elif path not in _read:
-            _written.add(path)
-
-
-def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
-    """Python's own form names a file on this machine."""
-    display({WARNING: f"{category.__name__}: {message}\n"}, raw=True)
+def start(root: str, pinned: list[str]) -> None:
+    tracking.current = tracking.Tracker(Path(root), pinned)
+    tracking.current.start()
+    sys.stderr = stderr = StandardError(sys.stderr, tracking.current.callers)
+    warnings.showwarning = stderr.show_warning
 
 
 def show_inline(value: object) -> None:
@@ -41,16 +53,6 @@ def show_inline(value: object) -> None:
     display({"text/markdown": markdown()} if markdown else {"text/plain": str(value)}, raw=True)
 
 
-def report(site: str) -> None:
-    """Publish the modules imported, by whatever route, and the files read, that lie in the site."""
-    root, environment = Path(site), Path(sys.prefix)
-    modules = {getattr(m, "__dict__", {}).get("__file__") for m in list(sys.modules.values())}
-    used = set()
-    for name in (_read - _written) | {name for name in modules if isinstance(name, str)}:
-        path = Path(os.path.normpath(name))
-        installed = environment.is_relative_to(root) and path.is_relative_to(environment)
-        if path.is_relative_to(root) and path.is_file() and not installed:
-            parts = path.relative_to(root).parts
-            if not any(part in TOOLING or part.startswith(".") for part in parts):
-                used.add("/".join(parts))
-    display({"application/json": sorted(used)}, raw=True)
+def report() -> None:
+    assert tracking.current
+    display({"application/json": asdict(tracking.current.finish())}, raw=True)

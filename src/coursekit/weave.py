@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
-from coursekit import library, markup, outline, results, rubric
+from coursekit import library, markup, outline, rubric
 from coursekit.errors import CourseError
+from coursekit.execute import staleness
 from coursekit.listing import listing
 from coursekit.outputs import Output
 from coursekit.page import INLINE, Cell, Page, Prose
@@ -22,7 +23,7 @@ Woven = tuple[Prose | Cell, list[Output]]
 
 def weave(site: Site, page: Page) -> Iterator[Woven]:
     """Each block with its outputs. Prose comes with its inline values and shortcodes filled in."""
-    stored = results.refresh(site, page)
+    stored = staleness.refresh(site, page)
     steps = iter(stored.outputs if stored else [])
     questions = count(1)
     for block in page.blocks:

@@ -1,26 +1,21 @@
-"""Train once, and share the result between processes, until its code or data change.
+"""Train a model once for all the pages that use it (lectures 14 to 24).
 
-Results are kept in the folder that SHARED_RESULTS names. Without it, as in a notebook,
-the function simply runs.
+The site's build supplies the cache, and names its function in SHARED_RESULTS_CACHE.
+Without one, as in a notebook, the model is simply trained.
 """
 
-import ast
 import hashlib
+import io
 import os
-import sys
-import time
-from collections.abc import Callable, Iterator
+import pkgutil
+from collections.abc import Callable
 from importlib.metadata import version
-from pathlib import Path
 from typing import TypeVar
 
 import torch
-from filelock import FileLock
 from torch import Tensor, nn
 
 PACKAGES = ("numpy", "scikit-learn", "scipy", "torch")
-HAS_DOCSTRING = ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
-LOADED = time.time()
 
 Tensors = dict[str, Tensor]
 Input = Tensor | int | float | str | type
@@ -28,45 +23,31 @@ Model = TypeVar("Model", bound=nn.Module)
 
 
 def kept(train: Callable[..., Tensors], *inputs: Input) -> Tensors:
-    """train(*inputs), from an earlier run if there was one just like this.
+    """train(*inputs), from the cache if its code and inputs have not changed.
 
-    `train` is a function at the top of a library module. It should seed its own draws,
-    print nothing and get its data from `inputs`, so that nobody can tell if it ran.
+    `train` is a function at the top of a module. It should seed its own draws, print
+    nothing and get its data from `inputs`, so that a page cannot tell whether it ran.
     An input may be a class, such as a network's, and then its code counts as well.
     """
-    folder = os.environ.get("SHARED_RESULTS")
+    cache = os.environ.get("SHARED_RESULTS_CACHE")
     code: list[Callable[..., object]] = [train]
     code += [value for value in inputs if isinstance(value, type)]
-    if not folder or any(part.__module__ == "__main__" for part in code):
+    if not cache or any(part.__module__ == "__main__" for part in code):
         return _run(train, inputs)
-    sources: dict[Path, ast.Module] = {}
     for part in code:
         if not part.__qualname__.isidentifier():
             raise ValueError(
                 f"{part.__qualname__} must be defined at the top of a module"
             )
-        sources |= _sources(part.__module__)
-    if any(LOADED < file.stat().st_mtime <= time.time() for file in sources):
-        return _run(train, inputs)  # the files no longer hold the code that will run
 
-    key = hashlib.sha256(repr([version(name) for name in PACKAGES]).encode())
-    for file in sorted(sources):
-        key.update(ast.dump(sources[file]).encode())
-    for value in inputs:
-        if isinstance(value, Tensor):
-            key.update(repr((value.dtype, value.shape)).encode())
-            key.update(value.detach().cpu().contiguous().numpy().data)
-        else:
-            key.update(repr([value]).encode())
+    def saved() -> bytes:
+        torch.save(_run(train, inputs), file := io.BytesIO())
+        return file.getvalue()
 
-    name = f"{train.__module__}.{train.__name__}-{key.hexdigest()[:16]}"
-    path, partial = Path(folder, f"{name}.pt"), Path(folder, f"{name}.partial")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(Path(folder, f"{name}.lock")):
-        if not path.is_file():
-            torch.save(_run(train, inputs), partial)
-            partial.replace(path)
-        return torch.load(path, weights_only=True)
+    name = f"{train.__module__}.{train.__name__}-{_digest(inputs)}"
+    modules = [__name__, *(part.__module__ for part in code)]
+    content = pkgutil.resolve_name(cache)(name, modules, saved)
+    return torch.load(io.BytesIO(content), weights_only=True)
 
 
 def frozen(model: Model, weights: Tensors) -> Model:
@@ -76,45 +57,19 @@ def frozen(model: Model, weights: Tensors) -> Model:
     return model
 
 
-def _run(train: Callable[..., Tensors], inputs: tuple[object, ...]) -> Tensors:
+def _run(train: Callable[..., Tensors], inputs: tuple[Input, ...]) -> Tensors:
     with torch.random.fork_rng():  # later draws must not depend on whether this ran
         return {name: value.detach().cpu() for name, value in train(*inputs).items()}
 
 
-def _sources(module: str) -> dict[Path, ast.Module]:
-    """The code of a module and of all that it imports from its own package."""
-    package = module.partition(".")[0]
-    top = Path(str(sys.modules[package].__file__))
-    root = top.parents[1] if top.stem == "__init__" else top.parent
-    sources: dict[Path, ast.Module] = {}
-    waiting = [module]
-    while waiting:
-        parts = waiting.pop().split(".")
-        if parts[0] != package:
-            continue
-        waiting.append(".".join(parts[:-1]))
-        stem = root.joinpath(*parts)
-        for file in (stem.with_suffix(".py"), stem / "__init__.py"):
-            if file not in sources and file.is_file():
-                sources[file] = _code(file)
-                waiting += _imports(sources[file], file.parent.relative_to(root).parts)
-    return sources
-
-
-def _code(file: Path) -> ast.Module:
-    """A file's syntax tree, which has no comments, less its docstrings."""
-    tree = ast.parse(file.read_bytes())
-    for node in ast.walk(tree):
-        if isinstance(node, HAS_DOCSTRING) and ast.get_docstring(node) is not None:
-            del node.body[0]
-    return tree
-
-
-def _imports(tree: ast.Module, package: tuple[str, ...]) -> Iterator[str]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            above = package[: len(package) + 1 - node.level] if node.level else ()
-            for alias in node.names:
-                yield ".".join(filter(None, [*above, node.module, alias.name]))
+def _digest(inputs: tuple[Input, ...]) -> str:
+    """A hash of the inputs, the packages' versions and torch's default precision."""
+    settings = [*map(version, PACKAGES), torch.get_default_dtype()]
+    key = hashlib.sha256(repr(settings).encode())
+    for value in inputs:
+        if isinstance(value, Tensor):
+            key.update(repr((value.dtype, value.shape)).encode())
+            key.update(value.detach().cpu().contiguous().numpy().data)
+        else:
+            key.update(repr([value]).encode())
+    return key.hexdigest()[:16]

@@ -46,7 +46,7 @@ def of(tmp_path_factory):
         (folder / name).write_bytes(text.encode())
         if name.endswith(".qmd"):
             return fingerprint.of_page(read_page(folder, name))
-        return fingerprint.of_file(folder / name)
+        return fingerprint.of_module(folder / name)
 
     return digest
 

@@ -12,6 +12,7 @@ from tiny import cell, edit, snapshot
 
 from coursekit import results
 from coursekit.errors import CourseError
+from coursekit.execute import staleness
 from coursekit.site import Site
 
 USES = """\
@@ -41,18 +42,19 @@ UNSTEADY = [
     "print(object(), os.getcwd(), set('abcdefgh'), sys.flags.optimize, 'mine' in dir())\nobject()",
     "warnings.warn('Careful')",
     "for n in range(3):\n    print(n, flush=os.getpid() % 2 or n == 1)\nos.system('exit');",
-    "from tqdm import tqdm\nfor out in sys.stderr, sys.stdout:\n    list(tqdm('ab', file=out))",
+    "from tqdm import tqdm\n_ = list(tqdm('ab'))",
     "#| error: true\nopen(os.path.abspath('missing.csv'))",
     "%config InlineBackend.figure_formats = ['svg']\nplt.plot([1, 2]);",
 ]
 
 
 def refresh(root, name="in/page.qmd"):
-    return results.refresh(Site(root), Site(root).page(name))
+    return staleness.refresh(Site(root), Site(root).page(name), new_build=True)
 
 
 def why_stale(root, name="in/page.qmd"):
-    return results.why_stale(Site(root), Site(root).page(name))
+    stale = staleness.why_stale(Site(root), Site(root).page(name))
+    return stale and stale.reason
 
 
 @pytest.fixture(scope="module")
@@ -81,6 +83,9 @@ def root(executed, tmp_path):
         ("in/page.qmd", "ours", "mine", "its code changed"),
         ("environment.yml", "widgets=1.0", "widgets=1.1", "the pin of widgets changed"),
         ("_freeze/in/page/results.json", '"code"', '<<<<<<<\n"code"', "it has no stored results"),
+        ("_freeze/in/page/results.json", '"format": 2', '"format": 3', "it has no stored results"),
+        ("_freeze/in/page/results.json", "ours", "mine", "it has no stored results"),
+        ("_freeze/in/page/results.json", "\n", "\r\n", None),
         ("environment.yml", "widgets=1.0", "conda-forge::widgets = 1.0", None),
         ("environment.yml", "linter=1.0", "linter=2.0", None),
         ("src/toy/other_loader.py", "abc", "def", None),
@@ -95,19 +100,71 @@ def test_what_makes_a_page_stale(root, file, old, new, reason):
     assert why_stale(root) == reason
 
 
-def test_a_missing_module_is_a_change_and_missing_data_is_not(root):
-    (root / "in/table.csv").unlink()
-    assert why_stale(root) is None
+def test_a_missing_module_is_a_change(root):
     (root / "src/toy/style.py").unlink()
     assert why_stale(root) == "src/toy/style.py is gone"
 
 
-def test_comments_count_for_a_page_that_prints_them(root):
-    edit(root / "in/page.qmd", USES, "import inspect, toy.style\ninspect.getsource(toy.style)")
-    refresh(root)
+def test_a_page_that_cannot_run_without_its_data_keeps_its_results(root):
+    before = snapshot(root / "_freeze")
+    (root / "in/table.csv").unlink()
+    assert why_stale(root) == "in/table.csv is gone"
+    assert refresh(root) and snapshot(root / "_freeze") == before
+
+
+def test_a_clone_executes_nothing_for_data_that_git_ignores(root):
+    subprocess.run(["git", "init", "--quiet"], cwd=root, check=True)
+    (root / ".gitignore").write_text("*.csv\n")
+    (root / "in/table.csv").unlink()
+    assert why_stale(root) == "in/table.csv is gone"  # from the copy that had it
+    shutil.rmtree(root / ".course")
     assert why_stale(root) is None
-    edit(root / "src/toy/style.py", "calm", "cool")
-    assert why_stale(root) == "src/toy/style.py changed"
+    (root / ".gitignore").unlink()
+    assert why_stale(root) == "in/table.csv is gone"  # from the repository
+
+
+@pytest.mark.parametrize("side", ["--ours", "--theirs", "--union"])
+def test_results_that_git_merged_count_as_none(tmp_path, side):
+    """One branch edits a cell and the other the library. Each changes its own lines of the file."""
+    page = "".join(map(cell, ["import size\nprint(size.X)", "x = 1", "print('far')", "print(1)"]))
+    root = tiny.make(tmp_path, {"in/page.qmd": page, "in/size.py": "X = 5"})
+    index, versions = root / "_freeze/in/page/results.json", []
+    for last, x in [("2", "5"), ("1", "5"), ("1", "6")]:  # ours, the base and theirs
+        (root / "in/page.qmd").write_text(page.replace("print(1)", f"print({last})"))
+        (root / "in/size.py").write_text(f"X = {x}")
+        refresh(root)
+        versions.append(shutil.copy(index, tmp_path / f"{last}-{x}"))
+    merged = subprocess.check_output(["git", "merge-file", "--stdout", side, *versions])
+    index.write_bytes(merged)
+    edit(root / "in/page.qmd", "print(1)", "print(2)")
+    assert why_stale(root) == "it has no stored results"
+
+
+def test_a_damaged_figure_counts_as_no_results(tmp_path):
+    root = tiny.make(tmp_path, tiny.LIBRARY_SITE)
+    refresh(root, "other.qmd")
+    [figure] = root.glob("_freeze/other/*.png")
+    figure.write_bytes(figure.read_bytes()[:-1])
+    assert why_stale(root, "other.qmd") == "it has no stored results"
+    refresh(root, "other.qmd")
+    assert why_stale(root, "other.qmd") is None
+
+
+def test_all_that_a_cell_prints_is_kept_in_its_order(tmp_path):
+    code = """\
+import logging, sys
+print("working", end="\\r")
+print("finished at 0xFF, <b at 0x1A>")
+print("to stderr", file=sys.stderr)
+print("\\x1b[31mred\\x1b[0m")
+logging.warning("logged")"""
+    [outputs] = refresh(tiny.make(tmp_path, {"in/page.qmd": cell(code)})).outputs
+    assert [(output["name"], output["text"]) for output in outputs] == [
+        ("stdout", "finished at 0xFF, <b at 0x1A>\n"),
+        ("stderr", "to stderr\n"),
+        ("stdout", "\x1b[31mred\x1b[0m\n"),
+        ("stderr", "WARNING:root:logged\n"),
+    ]
 
 
 def test_results_of_a_deleted_page_are_pruned(root):
@@ -168,7 +225,7 @@ def test_another_user_in_another_folder_gets_the_same_bytes(tmp_path, monkeypatc
     )
     assert ours == theirs
     assert sum(name.endswith(".png") for name in ours) == 1
-    assert stored.outputs[7] == []  # the progress bars
+    assert stored.outputs[7] == []  # the progress bar
     index = ours["results.json"].decode()
     for kept in ["T_added", "UserWarning: Careful", "0\n1\n2\n", "'in/missing.csv'", "<svg"]:
         assert json.dumps(kept)[1:-1] in index

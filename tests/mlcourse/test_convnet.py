@@ -39,7 +39,7 @@ def test_it_learns_a_pattern_wherever_it_is():
 
 
 def test_the_seed_fixes_the_trained_network(monkeypatch):
-    monkeypatch.delenv("SHARED_RESULTS", raising=False)
+    monkeypatch.delenv("SHARED_RESULTS_CACHE", raising=False)
     monkeypatch.setattr("mlcourse.training.device", lambda: torch.device("cpu"))
     a, b, c = (convnet.trained(*bars(64, 0), 2, seed)[-1].weight for seed in (0, 0, 1))
     assert torch.equal(a, b)

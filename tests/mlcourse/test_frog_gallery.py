@@ -4,6 +4,7 @@ import matplotlib.pyplot as plt
 import pytest
 import torch
 
+from coursekit.execute import shared
 from mlcourse import frog_gallery, frogs
 from mlcourse.kernel_density import KernelDensity
 
@@ -11,7 +12,8 @@ from mlcourse.kernel_density import KernelDensity
 def test_each_model_is_fitted_once_and_shared(monkeypatch, tmp_path):
     X, fits = torch.rand(5, frogs.D), []
     model = KernelDensity(X[:2], bandwidth=0.5)
-    monkeypatch.setenv("SHARED_RESULTS", str(tmp_path))
+    for name, value in shared.variables(tmp_path).items():
+        monkeypatch.setenv(name, value)
     monkeypatch.setattr(frogs, "load", lambda: SimpleNamespace(test=X))
     monkeypatch.setattr(frog_gallery, "DENSITIES", {"tiny": lambda: fits.append(1) or model})
     monkeypatch.setattr(frog_gallery.frog_diffusion, "samples", lambda seed: X)

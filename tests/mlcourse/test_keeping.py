@@ -8,7 +8,7 @@ import tiny
 import torch
 from tiny import cell, edit
 
-from coursekit import results
+from coursekit.execute import shared, staleness
 from coursekit.execution import Execution
 from coursekit.site import Site
 from mlcourse import keeping
@@ -19,14 +19,18 @@ import os
 import torch
 
 
+LOG = os.environ["TRAINING_LOG"]
+
+
 def train(x, steps):
     """Notes each run."""
+    import helper
     from .parts import rate
 
-    with open(os.environ["TRAINING_LOG"], "a") as log:
+    with open(LOG, "a") as log:
         log.write("x")
     torch.manual_seed(0)
-    return {"w": x * steps * rate.RATE + torch.rand(1)}
+    return {"w": x * steps * rate.RATE * helper.SCALE + torch.rand(1)}
 
 
 def train_network(Network):
@@ -37,6 +41,7 @@ FILES = {
     "src/learner/model.py": MODEL,
     "src/learner/parts/__init__.py": "",
     "src/learner/parts/rate.py": "RATE = 2  # quick\n",
+    "src/helper.py": "SCALE = 1\n",
     "src/learner/unused.py": "RATE = 2\n",
     "src/learner/networks.py": "class Narrow:\n    WIDTH = 1\n\nclass Wide:\n    WIDTH = 5\n",
     "page.qmd": cell(
@@ -51,11 +56,11 @@ def root(tmp_path, monkeypatch):
     root = tiny.make(tmp_path, FILES)
     (tmp_path / "log").touch()
     monkeypatch.setenv("TRAINING_LOG", str(tmp_path / "log"))
-    monkeypatch.setenv("SHARED_RESULTS", str(tmp_path / "kept"))
-    monkeypatch.setattr(keeping, "LOADED", float("inf"))
+    for name, value in shared.variables(tmp_path).items():
+        monkeypatch.setenv(name, value)
     monkeypatch.syspath_prepend(root / "src")
     yield root
-    for name in [name for name in sys.modules if name.startswith("learner")]:
+    for name in [name for name in sys.modules if name.startswith(("learner", "helper"))]:
         del sys.modules[name]
 
 
@@ -74,6 +79,7 @@ def ask(x=1.0, steps=3):
         ("model.py", "seed(0)", "seed(1)", 2),
         ("parts/rate.py", "2", "3", 2),
         ("parts/__init__.py", "", "X = 1", 2),
+        ("../helper.py", "1", "3", 2),
         ("model.py", "Notes", "Logs", 1),
         ("parts/rate.py", "quick", "slow", 1),
         ("unused.py", "2", "3", 1),
@@ -104,21 +110,47 @@ def test_a_class_among_the_inputs_counts_by_its_name_and_its_code(root):
     assert runs(root) == 3
 
 
-def test_nothing_is_kept_without_a_folder_or_from_code_edited_meanwhile(root, monkeypatch):
-    monkeypatch.setattr(keeping, "LOADED", 0)
+def test_nothing_is_kept_outside_a_build(root, monkeypatch):
+    monkeypatch.delenv("SHARED_RESULTS_CACHE")
     ask()
-    monkeypatch.delenv("SHARED_RESULTS")
-    ask()
-    assert runs(root) == 2
-    assert not (root.parent / "kept").exists()
+    assert not (root.parent / shared.FOLDER).exists()
+
+
+@pytest.mark.parametrize("damage", [lambda b: b[:-9], lambda b: b[:-700] + b"1234" + b[-696:]])
+def test_a_damaged_model_is_trained_again(root, damage):
+    first = ask()
+    [path] = [p for p in (root.parent / shared.FOLDER).iterdir() if p.suffix != ".lock"]
+    path.write_bytes(damage(path.read_bytes()))
+    assert torch.equal(ask(), first) and runs(root) == 2
+
+
+def test_a_model_is_not_kept_if_it_has_other_inputs_or_its_code_was_edited_meanwhile(root):
+    sources = {
+        "reads": "float(open('rate.txt').read())",
+        "by_name": "__import__('helper').SCALE",
+        "edited": "1",
+    }
+    code = "from mlcourse.keeping import kept\nimport helper\n"
+    (root / "rate.txt").write_text("2")
+    for name, value in sources.items():
+        body = f"import torch\ndef train():\n    return {{'w': torch.tensor({value})}}\n"
+        (root / f"{name}.py").write_text(body)
+        code += f"import {name}\n"
+    code += "import os\nos.system('echo X = 1 >> edited.py')\n"
+    code += "[kept(module.train)['w'].item() for module in (reads, by_name, edited)]"
+    (root / "page.qmd").write_text(cell(code))
+    stored = staleness.refresh(Site(root), Site(root).page("page.qmd"))
+    assert stored.outputs[0][0]["data"]["text/plain"] == "[2.0, 1, 1]"
+    assert "rate.txt" in stored.inputs.paths
+    assert {path.suffix for path in root.glob(".course/shared/*")} <= {".lock"}
 
 
 def test_a_page_is_the_same_whether_or_not_it_trained_and_fresh_trains_again(root):
     site = Site(root)
-    trained = results.refresh(site, site.page("page.qmd"))
-    assert results.refresh(site, site.page("page.qmd"), fresh=True) == trained
-    assert "src/learner/parts/rate.py" in trained.files
+    trained = staleness.refresh(site, site.page("page.qmd"))
+    assert staleness.refresh(site, site.page("page.qmd"), fresh=True) == trained
+    assert "src/learner/parts/rate.py" in trained.inputs.modules
     assert runs(root) == 1
     assert list(Execution(site, ["page.qmd"], fresh=True)) == [("page.qmd", None)]
     assert runs(root) == 2
-    assert list(root.glob(".course/shared/*.pt"))
+    assert list(root.glob(".course/shared/learner.model.train-*"))

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from coursekit.posts.privacy import anonymous
-from coursekit.posts.terminal import printable
+from coursekit.util.terminal import printable
 
 Json = dict[str, Any]
 

@@ -10,8 +10,8 @@ from typing import Any
 from coursekit.errors import CourseError
 from coursekit.files import matching
 from coursekit.posts.folders import POSTS, candidates, own_entries
-from coursekit.posts.terminal import printable
 from coursekit.site import Site
+from coursekit.util.terminal import printable
 
 
 def add(site: Site, args: argparse.Namespace) -> int:

@@ -17,7 +17,7 @@ from coursekit.posts.notebook import read_notebook
 from coursekit.posts.sanitize import Element, difference, inner, parse, sanitize
 from coursekit.posts.store import LONGEST, Details, Post, files_used
 from coursekit.posts.summary import shorten
-from coursekit.posts.terminal import printable
+from coursekit.util.terminal import printable
 
 BYLINE = re.compile(r"(?i:authors?:|by:?) +([^\W\d][\w.'’ ,&-]{1,80})")
 

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from coursekit.posts.privacy import anonymous
-from coursekit.posts.terminal import printable
+from coursekit.util.terminal import printable
 
 SYNONYMS = {"authors": "author", "category": "categories", "tags": "categories"}
 SYNONYMS |= {"keywords": "categories", "abstract": "description", "summary": "description"}

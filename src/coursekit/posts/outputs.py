@@ -12,7 +12,7 @@ from coursekit.posts.cells import Options, Shown, is_on, texts
 from coursekit.posts.charts import charts_in
 from coursekit.posts.draft import Draft
 from coursekit.posts.sanitize import inner
-from coursekit.posts.terminal import screen
+from coursekit.util.terminal import screen
 
 Json = dict[str, Any]
 

@@ -23,8 +23,8 @@ from coursekit.posts.folders import POSTS, candidates, own_entries
 from coursekit.posts.listing import listing
 from coursekit.posts.sanitize import Element, parse
 from coursekit.posts.summary import Summary
-from coursekit.posts.terminal import printable
 from coursekit.site import Site
+from coursekit.util.terminal import printable
 
 LIST = "post-list"  # the id of the div that makes a page the blog page
 BLOG_PAGES = ("blog.html", "index.html")

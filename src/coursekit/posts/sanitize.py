@@ -10,7 +10,7 @@ from lxml import etree
 
 from coursekit.posts.diagrams import clean_diagram
 from coursekit.posts.privacy import anonymous
-from coursekit.posts.terminal import printable
+from coursekit.util.terminal import printable
 
 Element: TypeAlias = lxml.html.HtmlElement
 

@@ -29,8 +29,8 @@ function poll() {
   watch.pause = Math.max(5000, 2 * watch.pause);
 }
 
-async function watchedNotebook(request, tempDir) {
-  const [started, render] = [Date.now(), tempDir.replace(/[^/\\]+$/, "")]; // a folder to a render
+async function watchedNotebook(request) {
+  const [started, render] = [Date.now(), request.render];
   Object.assign(watch, { render, busy: true, pause: 1000 }); // Quarto compares whole seconds
   const notebook = await executedNotebook({ ...request, watch: true }).finally(() => {
     watch.busy = false;
@@ -77,7 +77,8 @@ async function execute(options) {
   const { format, target } = options;
   const read = options.previewServer ? watchedNotebook : executedNotebook;
   const alone = options.project?.isSingleFile; // off the render list, so written beside its source
-  const notebook = await read({ file: quarto.path.absolute(target.source), alone }, options.tempDir);
+  const render = options.tempDir.replace(/[^/\\]+$/, ""); // Quarto makes a folder for each render
+  const notebook = await read({ file: quarto.path.absolute(target.source), alone, render });
   if (notebook.error) throw Object.assign(new Error(notebook.error), { stack: "" });
   const assets = quarto.jupyter.assets(target.input, format.pandoc.to);
   const result = await quarto.jupyter.toMarkdown(notebook, {

@@ -11,7 +11,6 @@ from coursekit.errors import CourseError
 from coursekit.posts.dates import read_date
 from coursekit.posts.header import split_header
 from coursekit.posts.privacy import anonymous
-from coursekit.posts.terminal import screen
 
 
 def header(lines):
@@ -218,15 +217,3 @@ def test_home_paths_lose_the_account(home):
 @pytest.mark.parametrize("text", ["https://example.org/home/news", "data/home/prices.csv", "/home"])
 def test_other_paths_are_kept(text):
     assert anonymous(text) == text
-
-
-@pytest.mark.parametrize(
-    ("written", "shown"),
-    [
-        ("\r 10%|#\r100%|###\ndone", "100%|###\ndone"),
-        ("1/2 a\b\b\b\b\b2/2 b\r\n", "2/2 b\n"),
-        ("\x1b[1;31mred\x1b[0m\x1b[K \x1b]8;;file:///x\x1b\\link\x1b]8;;\x1b\\\x07", "red link"),
-    ],
-)
-def test_terminal_codes(written, shown):
-    assert screen(written) == shown

@@ -1,0 +1,81 @@
+"""A cache for slow work that several pages share, such as training a model.
+
+A site's library finds `cached` through the two variables of `variables`, without importing us.
+"""
+
+import ast
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from coursekit import fingerprint
+from coursekit.execute import tracking
+from coursekit.execute.inputs import name_of
+from coursekit.files import write
+from coursekit.util import digests, imports
+
+FOLDER = Path(".course", "shared")
+
+
+def variables(root: Path) -> dict[str, str]:
+    """The environment variables that turn the cache on."""
+    return {"SHARED_RESULTS": str(root / FOLDER), "SHARED_RESULTS_CACHE": f"{__name__}:cached"}
+
+
+def cached(name: str, modules: list[str], compute: Callable[[], bytes]) -> bytes:
+    """`compute()`, from an earlier run with this name and the same code, if there was one.
+
+    The code is that of `modules` and all that they import. Work that reads a file, or has any
+    other input, is not stored.
+    """
+    tracker = tracking.current or tracking.Tracker(Path.cwd(), [])
+    sources = {name_of(tracker.root, str(file)): file for file in _sources(tracker, modules)}
+    for file in sources.values():
+        tracker.note_module(str(file))  # so the page has the same inputs whether it computes or not
+
+    def is_as_imported() -> bool:
+        noted = tracker.inputs.modules
+        return all(noted[n] == digests.of_file(file) for n, file in sources.items() if n in noted)
+
+    if not is_as_imported() or any(map(fingerprint.imports_by_name, sources.values())):
+        return compute()
+    code = sorted((file.name, fingerprint.of_module(file)) for file in sources.values())
+    path = Path(os.environ["SHARED_RESULTS"], f"{name}-{digests.digest(ascii(code).encode())}")
+    with FileLock(f"{path}.lock"):
+        with suppress(FileNotFoundError):
+            checksum, _, result = path.read_bytes().partition(b"\n")
+            if checksum == digests.digest(result).encode():
+                return result
+        with tracker.watching() as used:
+            result = compute()
+        has_other_inputs = (
+            used.paths or used.unset or used.untracked or used.modules.keys() - sources
+        )
+        if is_as_imported() and not has_other_inputs:
+            write(path, digests.digest(result).encode() + b"\n" + result)
+        return result
+
+
+def _sources(tracker: tracking.Tracker, modules: list[str]) -> set[Path]:
+    """The files of these modules, and of all that they import but other installed packages."""
+    packages = {name.partition(".")[0] for name in modules}
+    folders = [Path(folder).absolute() for folder in sys.path]
+    found: set[Path] = set()
+    waiting = set(modules)
+    while waiting:
+        name = waiting.pop()
+        is_ours = name.partition(".")[0] in packages
+        for folder in folders:
+            if is_ours or not tracker.callers.is_installed(str(folder)):
+                for file, package in imports.module_files(name, folder):
+                    if file not in found and (
+                        is_ours or not tracker.callers.is_installed(str(file))
+                    ):
+                        found.add(file)
+                        tree = ast.parse(file.read_bytes())
+                        waiting.update(imports.imported(ast.walk(tree), package))
+    return found

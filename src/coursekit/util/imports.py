@@ -1,0 +1,26 @@
+"""Finding the modules that Python code imports, without running it."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from importlib.util import resolve_name
+from pathlib import Path
+
+
+def imported(nodes: Iterable[ast.AST], package: str = "") -> Iterator[str]:
+    """The dotted names that these statements import. `from a import b` gives `a.b`."""
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def module_files(name: str, folder: Path) -> Iterator[tuple[Path, str]]:
+    """The files in `folder` that importing `name` would run, each with its package's name."""
+    parts = name.split(".")
+    for count in range(1, len(parts) + 1):
+        stem = folder.joinpath(*parts[:count])
+        for file in (stem / "__init__.py", stem.with_name(f"{stem.name}.py")):
+            if file.is_file():
+                yield file, ".".join(file.parent.relative_to(folder).parts)
