@@ -27,7 +27,7 @@ class Client(NotebookClient):
     """Prints what the kernel sends to the build's log. Only a terminal can redraw a bar."""
 
     def output(self, outs: Any, msg: Any, display_id: Any, cell_index: int) -> Any:
-        if text := msg["content"].get("data", {}).get(LOG):
+        if (text := msg["content"].get("data", {}).get(LOG)) is not None:
             shown = text if sys.stderr.isatty() else PROGRESS_BAR.sub("", text)
             print(shown, end="", file=sys.stderr, flush=True)
             return None

@@ -29,7 +29,7 @@ UNTRACKED_EVENTS = {
 # The compiled parts of these packages leave the opening of a page's files to Python.
 READ_THROUGH_PYTHON = {"IPython", "PIL", "altair", "ipykernel", "ipywidgets", "joblib", "lightning"}
 READ_THROUGH_PYTHON |= {"matplotlib", "mpl_toolkits", "numpy", "pandas", "plotly", "pooch", "scipy"}
-READ_THROUGH_PYTHON |= {"seaborn", "sklearn", "statsmodels", "sympy", "torch", "yaml"}
+READ_THROUGH_PYTHON |= {"requests", "seaborn", "sklearn", "statsmodels", "sympy", "torch", "yaml"}
 SYSTEM = ("/dev/", "/etc/", "/proc/", "/sys/", "/usr/share/fonts/", "/usr/share/zoneinfo/")
 
 

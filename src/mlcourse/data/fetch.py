@@ -32,6 +32,7 @@ with warnings.catch_warnings():
     import pooch
 
 MIRROR_VARIABLE = "COURSE_DATA_MIRROR"  # coursekit sets it from course.yml
+
 # Tells the site's build that what this module reads is held to checksums in the code.
 __checks_its_inputs__ = True
 
