@@ -70,8 +70,11 @@ def _copy_figures(site: Site, page: Page) -> None:
             shutil.copyfile(results.folder(site, page.name) / name, folder / name)
 
 
-def sources(path: Path) -> list[str]:
-    """The files for a preview to watch: the library, and what the page includes or has read."""
+def to_watch(path: Path) -> dict[str, Any]:
+    """What a preview watches for this page: the library, and what the page includes or uses.
+
+    `sources` are files. `places` are folders and missing paths, each with the entries to ignore.
+    """
     site = Site.holding(path)
     names = {"_macros.tex", "course.yml", "_outline.yml"}
     with suppress(CourseError):  # the page's own fault is reported already
@@ -83,7 +86,9 @@ def sources(path: Path) -> list[str]:
             if not stored.inputs.untracked:  # a page that writes its inputs would render for ever
                 names |= stored.inputs.paths.keys()
     paths = {*site.root.glob("src/**/*.py"), *(inputs.path_of(site.root, name) for name in names)}
-    return [str(path) for path in paths if path.is_file()]
+    files = {path for path in paths if path.is_file()}
+    places = {str(path): sorted(inputs.by_products(path)) for path in paths - files}
+    return {"sources": list(map(str, files)), "places": places}
 
 
 def reply(path: Path, alone: bool = False, again: bool = False) -> dict[str, Any]:
@@ -112,8 +117,8 @@ def main() -> None:
         again = latest.get(request["file"]) == request.get("render", "")
         latest[request["file"]] = request.get("render", "")
         answer = reply(Path(request["file"]), request.get("alone", False), again)
-        watched = sources(Path(request["file"])) if request.get("watch") else []
-        print(json.dumps(answer | {"sources": watched}), flush=True)
+        watched = to_watch(Path(request["file"])) if request.get("watch") else {}
+        print(json.dumps(answer | watched), flush=True)
 
 
 if __name__ == "__main__":

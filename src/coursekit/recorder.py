@@ -14,7 +14,7 @@ from coursekit.outputs import LOG
 
 
 class StandardError:
-    """Wraps `sys.stderr`, so that progress bars and packages' housekeeping go to the build's log."""
+    """Wraps `sys.stderr`. Progress bars and packages' housekeeping go to the build's log."""
 
     def __init__(self, stream: TextIO, callers: Callers) -> None:
         self.stream, self.callers = stream, callers

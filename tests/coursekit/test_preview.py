@@ -41,6 +41,17 @@ def test_the_open_page_follows_whatever_it_is_made_from(page, tmp_path):
 
         (root / "side.txt").write_text("14")
         shows(page, 28)
+
+        # A file that was missing appears, and then another in a folder that the page lists.
+        edit(extra, ".read_text())", ".read_text()) + len(list(Path('more').glob('*'))) + 1")
+        shows(page, 30)
+        (root / "more").mkdir()
+        (root / "more/one").touch()
+        shows(page, 32)
+        (root / "more/two").touch()
+        shows(page, 34)
+        extra.write_text("SIDE = 14\n")
+        shows(page, 28)
         assert set(executed(root)) == {"indirect"}
 
         edit(root / "indirect.qmd", "Its side", "Now its side")

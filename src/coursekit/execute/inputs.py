@@ -89,7 +89,10 @@ def in_a_clone(root: Path, names: list[str]) -> list[str]:
     return [name for name in inside if name.rstrip("/") not in ignored]
 
 
+def by_products(folder: Path) -> set[str]:
+    """The names that do not count among a folder's entries."""
+    return BY_PRODUCTS | {page.stem + end for page in folder.glob("*.qmd") for end in BESIDE_A_PAGE}
+
+
 def _entries(folder: Path) -> list[str]:
-    paths = list(folder.iterdir())
-    rendered = {path.stem + end for path in paths if path.suffix == ".qmd" for end in BESIDE_A_PAGE}
-    return sorted({path.name for path in paths} - rendered - BY_PRODUCTS)
+    return sorted({path.name for path in folder.iterdir()} - by_products(folder))

@@ -17,9 +17,24 @@ function changedSince(time, file) {
   }
 }
 
+// What is at each of these paths: a folder's entries, or the reason why it has none.
+function contents(places) {
+  const entries = ([path, ignored]) => {
+    try {
+      return [...Deno.readDirSync(path)].map((e) => e.name).filter((n) => !ignored.includes(n)).sort();
+    } catch (error) {
+      return error.name;
+    }
+  };
+  return JSON.stringify(Object.entries(places).map(entries));
+}
+
+const isStale = ({ sources, started, places, seen }) =>
+  sources.some((file) => changedSince(started, file)) || contents(places) !== seen;
+
 function poll() {
   if (watch.busy || Date.now() < watch.touched + watch.pause) return;
-  const stale = [...pages].filter(([, p]) => p.sources.some((f) => changedSince(p.started, f)));
+  const stale = [...pages].filter(([, page]) => isStale(page));
   if (stale.length === 0) return;
   watch.touched = Date.now();
   Deno.utimeSync(new URL(import.meta.url), new Date(), new Date());
@@ -35,7 +50,8 @@ async function watchedNotebook(request) {
   const notebook = await executedNotebook({ ...request, watch: true }).finally(() => {
     watch.busy = false;
   });
-  pages.set(request.file, { sources: notebook.sources ?? [], started, render });
+  const { sources = [], places = {} } = notebook;
+  pages.set(request.file, { sources, places, seen: contents(places), started, render });
   Deno.unrefTimer((watch.timer ??= setInterval(poll, 300)));
   return notebook;
 }
