@@ -16,10 +16,11 @@ from coursekit.errors import CourseError
 from coursekit.execute import inputs, staleness
 from coursekit.outputs import Output
 from coursekit.page import KERNELSPEC, Cell, Page, Prose
+from coursekit.posts import folders
 from coursekit.site import Site
 from coursekit.term import served
 from coursekit.util import scripts
-from coursekit.weave import diagram, macros, weave
+from coursekit.weave import diagram, weave
 
 PICTURE = re.compile(r"!\[.*?\]\(<?([^\s<>()]+)", re.DOTALL)
 
@@ -27,7 +28,7 @@ PICTURE = re.compile(r"!\[.*?\]\(<?([^\s<>()]+)", re.DOTALL)
 def notebook(site: Site, page: Page) -> dict[str, Any]:
     """The page with its outputs. It executes first if it is out of date."""
     stored = results.folder(site, page.name)
-    cells = [_markdown(f"{macros(site)}\n{outline.links(site, page)}")]
+    cells = [_markdown(f"{site.macros}\n{outline.links(site, page)}")]
     for block, outputs in exercises.for_page(site, page, weave(site, page)):
         if isinstance(block, Prose):
             cells.append(_markdown(block.text))
@@ -81,6 +82,8 @@ def to_watch(path: Path) -> dict[str, Any]:
         page = site.page(site.name_of(path))
         names |= {block.file for block in page.blocks} - {page.name}
         names |= {f"{Path(page.name).parent}/{name}" for name in PICTURE.findall(page.prose)}
+        if folders.LIST in page.prose:
+            names |= folders.watched(site)
         if stored := results.load(site, page.name):
             names |= stored.inputs.modules.keys()
             if not stored.inputs.untracked:  # a page that writes its inputs would render for ever

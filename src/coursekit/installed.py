@@ -10,7 +10,7 @@ PACKAGE = Path(__file__).parent
 
 
 def project_file(name: str, *folders: Path) -> Path:
-    """`package.json` or `environment.yml`: that of the first of `folders` to have one, or ours.
+    """A file such as `package.json`: that of the first of `folders` to have one, or ours.
 
     A wheel has ours in the package, and a clone has it at its top.
     """

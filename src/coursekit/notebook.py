@@ -20,7 +20,7 @@ from coursekit.page import KERNELSPEC, Cell, Page, Prose, module_name
 from coursekit.programs import program
 from coursekit.site import Site
 from coursekit.term import sitewide
-from coursekit.weave import macros, weave
+from coursekit.weave import weave
 
 SCRIPT = Path(__file__).parent / "quarto" / "notebook.lua"
 # With three braces, a shortcode is only being quoted.
@@ -110,7 +110,7 @@ def _job(site: Site, page: Page, added: Json) -> Json:
         names = [(base, n) for base, v in given for n in (v if isinstance(v, list) else [v])]
         return [n[1:] if n.startswith("/") else (base / n).as_posix() for base, n in names]
 
-    text = [f"{macros(site)}\n# {meta.get('title', Path(page.name).stem)} {{.unnumbered}}\n\n"]
+    text = [f"{site.macros}\n# {meta.get('title', Path(page.name).stem)} {{.unnumbered}}\n\n"]
     text.append(f"{meta.get('description') or ''}\n\n")
     for block, _ in weave(site, page):
         if isinstance(block, Cell) and block.language == "mermaid":
@@ -120,7 +120,7 @@ def _job(site: Site, page: Page, added: Json) -> Json:
     return {
         "name": page.name,
         "text": SHORTCODE.sub(lambda found: _shortcode(found, values), "".join(text)),
-        "macros": macros(site),
+        "macros": site.macros,
         "address": addresses.published(site) or False,
         "bibliography": files("bibliography"),
         "csl": files("csl")[-1:],

@@ -33,7 +33,8 @@ def arguments(site: Site) -> list[str]:
             for ending in RENDERED if outline.is_lecture(name) else RENDERED[:1]:
                 (output / name).with_suffix(ending).touch()
         _write_search_index(site, output)
-    return ["--output-dir", FOLDER]
+    # On a student's blog, a new post would otherwise take the browser away from the list of posts.
+    return ["--output-dir", FOLDER, *(["--no-navigate"] if own_pages(site) else [])]
 
 
 def _write_search_index(site: Site, output: Path) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from filelock import BaseFileLock, FileLock
 
-from coursekit import installed
+from coursekit import installed, markup
 from coursekit.errors import CourseError
 from coursekit.page import Page, read_page, split_header
 from coursekit.term import reading
@@ -62,6 +62,13 @@ class Site:
         found = (SPEC.match(spec) for spec in specs)
         pins = {m[1].lower(): m[2].replace(" ", "") for m in found if m and m[1].lower() in watched}
         return pins | installed.pins(self.quarto.get("installed-library", []))
+
+    @cached_property
+    def macros(self) -> str:
+        """The LaTeX macros in `_macros.tex`. A student's blog without one has the course's."""
+        path = installed.project_file("_macros.tex", self.root)
+        lines = read_text(path, path.name).split("\n") if path.is_file() else []
+        return markup.braced("".join(f"{line}\n" for line in lines if line.startswith("\\")))
 
     @cached_property
     def selection(self) -> Selection:

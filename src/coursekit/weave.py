@@ -13,7 +13,6 @@ from coursekit.outputs import Output
 from coursekit.page import INLINE, Cell, Page, Prose
 from coursekit.site import Site
 from coursekit.term import links
-from coursekit.text import read_text
 
 SHORTCODE = re.compile(r"^\{\{<\s*(source|rubric|library|outline)\b(.*?)>\}\}[ \t]*$", re.MULTILINE)
 TERM = re.compile(r"(?<!\{)\{\{<\s*term\b\s*(.*?)\s*>\}\}")  # which may be in a sentence
@@ -35,14 +34,6 @@ def weave(site: Site, page: Page) -> Iterator[Woven]:
             yield replace(block, text=rubric.label_questions(text, block, questions)), []
         else:
             yield links.in_cell(site, page, block, next(steps) if page.runs(block) else [])
-
-
-def macros(site: Site) -> str:
-    """The site's LaTeX macros. Pandoc expands them in the mathematics that follows."""
-    path = site.root / "_macros.tex"
-    lines = read_text(path, path.name).split("\n") if path.is_file() else []
-    text = "".join(f"{line}\n" for line in lines if line.startswith("\\"))
-    return markup.braced(text)
 
 
 def diagram(cell: Cell) -> str:

@@ -11,7 +11,6 @@ from coursekit.assets import node_modules
 from coursekit.check.built import Built, Document, Fault, excerpt
 from coursekit.errors import CourseError
 from coursekit.programs import program
-from coursekit.weave import macros
 
 MACRO = re.compile(r"^\\newcommand\{(\\[a-zA-Z]+)\}\{(.*)\}", re.MULTILINE)
 FORMULA = re.compile(r"\$\$?([^$]+)\$\$?")
@@ -41,7 +40,7 @@ def faults(built: Built) -> Iterator[Fault]:
 
 def _as_typed(document: Document, tex: str) -> list[str]:
     """The source's formula that is most like `tex`, in which Pandoc has expanded the macros."""
-    meanings = dict(MACRO.findall(macros(document.site)))
+    meanings = dict(MACRO.findall(document.site.macros))
     prose = document.page.prose if document.page else ""
     typed = {
         re.sub(r"\\[a-zA-Z]+", lambda name: meanings.get(name[0], name[0]), found[1]): found[0]

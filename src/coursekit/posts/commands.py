@@ -23,7 +23,7 @@ def add(site: Site, args: argparse.Namespace) -> int:
 
     if args.post and not args.replace:
         raise CourseError("--post names the post to replace, so it needs --replace.")
-    given = Overrides(args.title, tuple(args.author or ()), read_date(args.date or ""))
+    given = Overrides(args.title, tuple(args.author or ()), read_date(args.date or ""), site.macros)
     refused = 0
     with tempfile.TemporaryDirectory() as scratch, shelf.opened(site) as posts:
         found = [one for path in _expanded(args.paths) for one in discover(path, Path(scratch))]
@@ -58,6 +58,7 @@ def add(site: Site, args: argparse.Namespace) -> int:
 
 def check(site: Site, args: argparse.Namespace) -> int:
     from coursekit.posts.store import load
+    from coursekit.posts.tokens import refuse_tokens
 
     paths = [p if os.path.lexists(p) else site.root / POSTS / p for p in args.paths]
     folders: list[Path] = []
@@ -68,7 +69,7 @@ def check(site: Site, args: argparse.Namespace) -> int:
         try:
             if not os.path.lexists(folder):
                 raise CourseError("there is no such folder.")
-            load(folder)
+            refuse_tokens(load(folder).texts())
         except CourseError as error:
             _say(f"{os.path.relpath(folder)}: {error}")
             unsafe += 1

@@ -9,6 +9,7 @@ from coursekit import markup
 from coursekit.errors import CourseError
 from coursekit.fingerprint import digest
 from coursekit.posts import embeds, layout, markdown, pandoc, pictures, references
+from coursekit.posts.bylines import FORMULA
 from coursekit.posts.dates import read_date
 from coursekit.posts.draft import Draft
 from coursekit.posts.handin import DOCUMENTS, HandIn, folded
@@ -17,9 +18,12 @@ from coursekit.posts.notebook import read_notebook
 from coursekit.posts.sanitize import Element, difference, inner, parse, sanitize
 from coursekit.posts.store import LONGEST, Details, Post, files_used
 from coursekit.posts.summary import shorten
+from coursekit.posts.tokens import refuse_tokens
 from coursekit.util.terminal import printable
 
-BYLINE = re.compile(r"(?i:authors?:|by:?) +([^\W\d][\w.'’ ,&-]{1,80})")
+AUTHOR_LINE = re.compile(
+    r"(?i)[#*_ ]*(?:authors?|by)[*_ ]*:[*_ ]*((?:[^\W\d_]|[.'’ ,&-]){2,80})[*_ \\]*"
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Overrides:
     title: str | None = None
     authors: tuple[str, ...] = ()
     day: date | None = None
+    macros: str = ""  # the site's
 
 
 @dataclass(frozen=True)
@@ -45,10 +50,17 @@ def convert(handin: HandIn, given: Overrides) -> Converted:
 
 def _convert(draft: Draft, given: Overrides) -> Converted:
     text, header = _read(draft), draft.header
+    if header.is_draft or (header.is_draft is None and draft.handin.draft_in):
+        where = "its header" if header.is_draft else draft.handin.draft_in
+        raise CourseError(f"{where} marks it as a draft. To publish it, take that mark out.")
     day = given.day or read_date(header.text("date"))
     macros = markup.braced("\n".join(draft.macros))
     html = draft.release(pandoc.to_html(printable(f"{macros}\n\n{text}"), draft))
     body = embeds.fragment(html, draft)
+    formulas = body.find_class("math")
+    expanded = pandoc.expand_macros([formula.text or "" for formula in formulas], given.macros)
+    for formula, tex in zip(formulas, expanded, strict=True):
+        formula.text = tex
     heading = layout.take_title(body, header.text("title"))
     layout.arrange(body)
     embeds.take_pictures(body, draft)
@@ -66,7 +78,7 @@ def _convert(draft: Draft, given: Overrides) -> Converted:
         title = one_line(re.sub(r"[_-]+", " ", stem)) or "Untitled"
         draft.note("note", "it has no title or heading, so it has its file's name. Use --title.")
     authors = list(filter(None, map(one_line, given.authors))) or header.items("author")
-    authors = authors or _byline(body)
+    authors = authors or _labelled_author(text)
     if not authors:
         draft.note("note", "it names no author. Use --author.")
     if not day:
@@ -76,11 +88,11 @@ def _convert(draft: Draft, given: Overrides) -> Converted:
     said = [html, heading, *(header.items(key) for key in sorted(READ))]
     details = Details(
         format=1,
-        title=shorten(title, LONGEST),
+        title=shorten(_with_macros(title, given.macros), LONGEST),
         authors=[shorten(name, LONGEST) for name in authors[:50]],
         date=day or date.today(),
         categories=[shorten(name, LONGEST) for name in header.categories[:50]],
-        description=shorten(description, LONGEST),
+        description=shorten(_with_macros(description, given.macros), LONGEST),
         image=image,
         content=digest(json.dumps(said).encode()),
         origin=digest(folded(one_line(stem)).encode()),
@@ -88,7 +100,9 @@ def _convert(draft: Draft, given: Overrides) -> Converted:
     files = {
         name: draft.files[name] for name in sorted({*files_used(body), *filter(None, [image])})
     }
-    return Converted(Post(details, html, files), day is not None, _report(draft))
+    post = Post(details, html, files)
+    refuse_tokens(post.texts(), draft.sources)
+    return Converted(post, day is not None, _report(draft))
 
 
 def _read(draft: Draft) -> str:
@@ -103,6 +117,7 @@ def _read(draft: Draft) -> str:
         )
     if path.suffix.lower() == ".ipynb" or re.match(r'\s*\{\s*"(?:cells|nbformat)"', text):
         return read_notebook(text, draft)
+    draft.sources = [(f"line {n}", line) for n, line in enumerate(text.split("\n"), 1)]
     header, text = split_header(text)
     draft.header = header or Header()
     return markdown.prepare(text, draft)
@@ -119,13 +134,16 @@ def _settled(html: str, draft: Draft) -> str:
     return f"{html.strip()}\n"
 
 
-def _byline(body: Element) -> list[str]:
-    """`By …` or `Author: …` on the first line, as in a notebook with no header."""
-    line = (body[0].text_content().strip() if len(body) else "").partition("\n")[0]
-    found = BYLINE.fullmatch(line)
-    words = re.findall(r"[^\W\d]+", found[1]) if found else []
-    is_name = sum(word.islower() for word in words if word != "and") * 2 < len(words)
-    return [one_line(found[1])] if found and is_name else []
+def _labelled_author(text: str) -> list[str]:
+    """`Author: …` among the opening lines. A bare "By …" may as well be "By Gradient Descent"."""
+    lines = [line for line in text.partition("```")[0].split("\n") if line.strip()][:5]
+    return [one_line(found[1]) for line in lines if (found := AUTHOR_LINE.fullmatch(line))][:1]
+
+
+def _with_macros(line: str, macros: str) -> str:
+    return FORMULA.sub(
+        lambda found: f"${pandoc.expand_macros([found[1]], macros)[0].strip()}$", line
+    )
 
 
 def _thumbnail(body: Element, draft: Draft) -> str | None:

@@ -3,7 +3,7 @@
 import re
 import tempfile
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 from coursekit.errors import CourseError
@@ -17,6 +17,7 @@ from coursekit.posts.handin import (
     is_clutter,
     is_plain_file,
 )
+from coursekit.posts.header import Header, read_settings
 
 FORMATS = "Hand in a notebook (.ipynb), a .qmd or .md file, or a folder or zip that holds one."
 MISTAKES = {".pdf", ".doc", ".docx", ".odt", ".pages", ".html", ".htm", ".rar", ".7z", ".gz"}
@@ -84,6 +85,9 @@ class _Search:
             found = self._folder(folder, label)
         except CourseError as error:
             return [Refused(label, str(error))]
+        for handin in found:
+            if isinstance(handin, HandIn) and handin.document.is_relative_to(folder):
+                handin.draft_in = _marked_as_draft(handin.document, folder)
         readmes = [path for path in handed_in(folder) if _is_document(path)] if not found else []
         return found or [HandIn(label, path, folder, owns_root=True) for path in readmes[:1]]
 
@@ -109,7 +113,9 @@ class _Search:
             elif path.is_symlink():
                 cause = "it is a link, which could lead outside the hand-in. Hand in a copy."
                 found += [Refused(name, cause)] if suffix in DOCUMENTS or path.is_dir() else []
-            elif path.is_dir() and not (documents and path.name.endswith("_files")):
+            elif path.is_dir() and not (
+                documents and path.name.endswith(("_files", "iframe_figures"))
+            ):
                 found += self._folder(path, name)
             elif suffix == ".zip":
                 empty = [] if documents else [Refused(name, f"there is no post in it. {FORMATS}")]
@@ -149,6 +155,21 @@ def _one_or_many(found: list[Found], folder: Path) -> list[Found]:
     if posts[0].root != folder and len(found) > 1:  # the others are classmates' mistakes
         return found
     return [replace(posts[0], root=folder, owns_root=True)]
+
+
+def _marked_as_draft(document: Path, top: Path) -> str:
+    """The Quarto settings file, in a folder up to `top`, that makes a document a draft, if any."""
+    folders = [folder for folder in document.parents if folder.is_relative_to(top)]
+    for folder, name in product(folders, ("_metadata.yml", "_metadata.yaml", "_quarto.yml")):
+        if is_plain_file(folder / name):
+            settings = read_settings(_opening(folder / name).decode("utf-8-sig", "replace"))
+            website = settings.values.get("website")
+            listed = Header(website if isinstance(website, dict) else {}).items("drafts")
+            if any(document.is_relative_to(folder / path.lstrip("/")) for path in listed):
+                return name
+            if settings.is_draft is not None:
+                return name if settings.is_draft else ""
+    return ""
 
 
 def _has_several_authors(folder: Path) -> bool:

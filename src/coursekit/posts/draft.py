@@ -30,6 +30,9 @@ class Draft:
     notes: Counter[str] = field(default_factory=Counter)
     macros: list[str] = field(default_factory=list)
     held: dict[int, str] = field(default_factory=dict)
+    sources: list[tuple[str, str]] = field(
+        default_factory=list
+    )  # each cell's or line's name and text
     size: int = 0
     from_colab: bool = False
 

@@ -2,18 +2,24 @@
 
 import re
 from html import escape
+from pathlib import Path
 from urllib.parse import unquote
 
+from coursekit.posts.charts import charts_in
 from coursekit.posts.draft import Draft
-from coursekit.posts.handin import PICTURES
+from coursekit.posts.handin import PICTURES, WEB_PAGES
 from coursekit.posts.sanitize import LINK, WITH_CONTENTS, Element, parse
 
 INLINE_SVG = re.compile(r"<svg\b(?:(?!<svg\b).)*?</svg>", re.DOTALL)
 PLAYERS = {"iframe": "an embedded page", "object": "an embedded file", "embed": "an embedded file"}
 PLAYERS |= {"video": "a video", "audio": "a sound", "canvas": "a drawing made by script"}
 PLAYERS |= {"svg": "a drawing"}
-# Colab puts buttons of its own beside every table.
-COLAB = "//*[contains(@class, 'colab-df-buttons') or contains(@class, 'colab-df-convert')]"
+# What the author never saw, and the buttons that Colab puts beside a table or an array.
+UNSEEN = (
+    "//body//*[self::button or @hidden or contains(translate(@style, ' ', ''), 'display:none')"
+    " or contains(@class, 'colab-df-buttons') or @class='ndarray_raw_data']"
+)
+LIBRARY_HTML = re.compile(r"colab-df-|var\(--colab-|ndarray_repr|PlotlyConfig")
 
 
 def fragment(html: str, draft: Draft) -> Element:
@@ -26,9 +32,13 @@ def fragment(html: str, draft: Draft) -> Element:
             return found[0]
 
     body = parse(INLINE_SVG.sub(as_picture, html))
+    for element in body.xpath(UNSEEN):
+        element.drop_tree()
     for element in list(body.iter(*PLAYERS)):
         source = element.get("src") or element.get("data") or "".join(element.xpath("*/@src")[:1])
-        note = draft.leave_out(PLAYERS[element.tag], "a post can only link to one")
+        charts = charts_in(element.get("srcdoc") or _embedded_page(source, draft))
+        note = "".join(draft.chart(chart, element.get("title", "")) for chart in charts)
+        note = note or draft.leave_out(PLAYERS[element.tag], _why_not_embedded(source))
         if LINK.match(source):
             note += f' <a href="{escape(source)}">{escape(source)}</a>'
         if element.tag == "embed":  # lxml takes what follows it for its contents
@@ -38,11 +48,11 @@ def fragment(html: str, draft: Draft) -> Element:
             replace(element, note)
     for element in list(body.iter("noscript")):
         element.drop_tag()
-    from_library = bool(body.xpath(COLAB)) or "PlotlyConfig" in html
-    for element in body.xpath(COLAB) + list(body.iter(*WITH_CONTENTS)):
+    from_library = LIBRARY_HTML.search(html)
+    for element in list(body.iter(*WITH_CONTENTS)):
         if element.tag == "script" and not from_library:
             draft.note("left out", "a script: posts never run one")
-        elif element.tag == "style" and not re.search("dataframe|colab", element.text or ""):
+        elif element.tag == "style" and not (from_library or "dataframe" in (element.text or "")):
             draft.note("left out", "a style sheet: posts have the site's look")
         if element.getparent() is not None:
             element.drop_tree()
@@ -50,6 +60,18 @@ def fragment(html: str, draft: Draft) -> Element:
         draft.note("left out", f"the script in an HTML `{handler.attrname}` attribute")
         del handler.getparent().attrib[handler.attrname]
     return body
+
+
+def _embedded_page(address: str, draft: Draft) -> str:
+    """An HTML file of the hand-in, such as those that Plotly's `iframe` renderer saves."""
+    path = None if LINK.match(address) else draft.handin.find(address, WEB_PAGES)
+    return _read(path, draft).decode(errors="replace") if path else ""
+
+
+def _why_not_embedded(address: str) -> str:
+    if address.lower().endswith(WEB_PAGES) and not LINK.match(address):
+        return f"{address[:80]} was not handed in, or is not a Plotly chart"
+    return "a post can only link to one"
 
 
 def replace(element: Element, html: str) -> None:
@@ -67,12 +89,16 @@ def picture(address: str, draft: Draft) -> str:
         return draft.pasted(address)
     if re.match(r"(?i)(?:https?:)?//", address):
         raise ValueError("it is on another site. Hand in a copy of it.")
-    handin = draft.handin
-    if not (path := handin.find(address, PICTURES)):
+    if not (path := draft.handin.find(address, PICTURES)):
         raise ValueError("it is missing, or is not a picture, or lies outside the hand-in")
+    return draft.picture(_read(path, draft))
+
+
+def _read(path: Path, draft: Draft) -> bytes:
+    handin = draft.handin
     if not handin.owns_root and path not in handin.used:
         draft.note("note", f"took {path.relative_to(handin.root).as_posix()} from beside the file")
-    return draft.picture(handin.read(path))
+    return handin.read(path)
 
 
 def take_pictures(body: Element, draft: Draft) -> None:
@@ -103,7 +129,11 @@ def check_links(body: Element, draft: Draft) -> None:
         address = link.get("href").strip()
         if address.startswith("www."):
             address = f"https://{address}"
+        address = re.sub(r"(?i)^doi: ?(?=10\.)", "https://doi.org/", address)
         if not (LINK.match(address) or address.startswith("#")):
+            if "uri" in link.classes:  # plain text, such as s3://bucket, that Pandoc made a link of
+                link.drop_tag()
+                continue
             try:
                 address = picture(address, draft)
             except ValueError:

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from coursekit.site import Site
 
 POSTS, DETAILS, BODY = "posts", "post.json", "body.html"
+LIST = "post-list"  # the id of the div that makes a page the blog page
 SLUG = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 IGNORED = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"}
 
@@ -27,6 +28,18 @@ def own_entries(site: Site) -> set[str]:
         if not (path / DETAILS).exists() and (path.name[0] == "_" or path.name in text)
     }
     return names | beside | {f"{name.removesuffix('.qmd')}_files" for name in names}
+
+
+def watched(site: Site) -> set[str]:
+    """The files and folders that the blog page's list is made from, for a preview to follow."""
+    names = {POSTS}
+    for path in site.root.glob(f"{POSTS}/*/"):
+        name = f"{POSTS}/{path.name}"
+        if (path / DETAILS).exists():
+            names |= {f"{name}/{DETAILS}", f"{name}/{BODY}"}
+        elif not name.endswith("_files"):  # which Quarto makes and removes as it renders
+            names.add(name)
+    return names
 
 
 def candidates(site: Site) -> list[Path]:

@@ -35,13 +35,15 @@ def serialized(page: Element) -> str:
     return lxml.html.tostring(page, doctype="<!DOCTYPE html>", encoding="unicode")
 
 
-def frame_of(blog: Element) -> str:
+def frame_of(blog: Element, keep_footer: bool) -> str:
     """The page without its contents, two folders down, with slots to `fill`."""
     page = deepcopy(blog)
     main = page.find(".//main")
     main.text, main[:] = None, [_slot("main")]
     main.set("class", "content")
     for element in page.xpath(OWN):
+        element.drop_tree()
+    for element in [] if keep_footer else page.xpath("//footer | //link[@rel='license']"):
         element.drop_tree()
     for value in page.xpath("//@href | //@src | //meta[@name='quarto:offset']/@content"):
         if RELATIVE.match(value):

@@ -14,7 +14,8 @@ from coursekit.posts import limits
 DOCUMENTS = (".ipynb", ".qmd", ".rmd", ".md", ".markdown")  # of two with one name, the first wins
 PICTURES = (".png", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".avif", ".svg", ".bmp", ".tiff")
 BIBLIOGRAPHIES = {".bib": "biblatex", ".bibtex": "bibtex", ".json": "csljson", ".ris": "ris"}
-USED = {*DOCUMENTS, *PICTURES, *BIBLIOGRAPHIES}
+WEB_PAGES = (".html", ".htm")  # which may hold a Plotly chart
+USED = {*DOCUMENTS, *PICTURES, *BIBLIOGRAPHIES, *WEB_PAGES, ".yml", ".yaml"}
 CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "_site", "_freeze"}
 
 
@@ -42,6 +43,7 @@ class HandIn:
     root: Path  # nothing outside this is read
     owns_root: bool  # false for a loose file, whose neighbours may be anybody's
     unsafe: list[str] = field(default_factory=list)  # entries of its zip
+    draft_in: str = ""  # the settings file of its blog that marks it as a draft
     used: set[Path] = field(default_factory=set)
 
     @cached_property

@@ -15,8 +15,18 @@ SYNONYMS |= {"keywords": "categories", "abstract": "description", "summary": "de
 READ = {"title", "subtitle", "author", "date", "categories", "description", "image"}
 READ |= {"bibliography", "references", "nocite"}
 CELL_DEFAULTS = {"echo", "include", "output", "warning", "code-fold", "code-summary"}
-NO_EFFECT = {"format", "execute", "jupyter", "toc", "editor", "engine", "layout", "jupytext"}
-KNOWN = READ | CELL_DEFAULTS | NO_EFFECT | SYNONYMS.keys() | {"filters", "output-file", "draft"}
+NO_EFFECT = {
+    "format",
+    "execute",
+    "jupyter",
+    "toc",
+    "editor",
+    "engine",
+    "layout",
+    "jupytext",
+    "draft",
+}
+KNOWN = READ | CELL_DEFAULTS | NO_EFFECT | SYNONYMS.keys() | {"filters", "output-file"}
 
 _RULE = r"[ \t]*(?:-{3,}|[—–]-*)[ \t]*\n"
 _LEAD = r"(?:[\s\ufeff]|<!--(?s:.*?)-->)*+"
@@ -52,6 +62,12 @@ class Header:
         for name in filter(None, names):
             first.setdefault(name.casefold(), name)
         return list(first.values())
+
+    @property
+    def is_draft(self) -> bool | None:
+        """None if the header does not say."""
+        value = self.text("draft").lower()
+        return value not in ("false", "no", "off") if value else None
 
     @property
     def cell_defaults(self) -> dict[str, Any]:
@@ -116,7 +132,7 @@ def read_settings(text: str) -> Header:
 
 def _entries(text: str, header: Header) -> list[tuple[str, str, list[str]]]:
     entries: list[tuple[str, str, list[str]]] = []
-    for line in text.replace("\xa0", " ").split("\n"):
+    for line in text.replace("\xa0", " ").splitlines():
         found = KEY.match(line)
         # An indented key belongs to the one above, unless that one has its value already.
         settled = not entries or entries[-1][1][:1] not in ("", "|", ">", "#")

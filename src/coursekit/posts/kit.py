@@ -31,7 +31,7 @@ def refresh(site: Site) -> None:
 def _wheel(site: Site, folder: Path, files: dict[str, bytes]) -> None:
     for name in site.quarto.get("installed-library", []):
         files |= installed.package_files(name)
-    for name in ("package.json", "environment.yml"):
+    for name in ("package.json", "environment.yml", "_macros.tex"):
         files[f"coursekit/{name}"] = installed.project_file(name).read_bytes()
     package = distribution(DISTRIBUTION)
     release = f"{DISTRIBUTION.replace('-', '_')}-{package.version}"

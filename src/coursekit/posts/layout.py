@@ -7,6 +7,7 @@ from lxml.html import builder
 
 from coursekit.posts.references import HEADINGS
 from coursekit.posts.sanitize import Element
+from coursekit.posts.summary import is_prose
 
 CALLOUT = re.compile(
     r"\b(?:callout|alert)-(note|tip|warning|caution|important|info|success|danger)"
@@ -15,6 +16,12 @@ ALERT = re.compile(r"\[!(note|tip|warning|caution|important)\]\s*", re.IGNORECAS
 BOOTSTRAP = {"info": "note", "success": "tip", "danger": "important"}
 # What an editor types for the student when a picture is pasted.
 NO_CAPTION = re.compile(r"(?i)alt[ -]?text|image|png|svg|.*\.(?:png|jpe?g|gif|svg|webp)")
+NUMBER = re.compile(r"([^\W\d]+ ?(?=\d)|\w+ )??(\d+|[A-Z]|[IVX]+)(?:\.\d+)*(?:[.):]|\s|$)\W*")
+SECTION = re.compile(
+    r"(?i)(?:abstract|intro(?:duction)?|overview|background|motivation|summary|set-? ?up|methods?"
+    r"|(?:table of )?contents|imports?|(?:(?:import|load|install)(?:ing)? (?:\w+ )?)?"
+    r"(?:libraries|packages|data ?(?:set)?)|results|discussion|conclusions?|references)\W*"
+)
 OLD_TAGS = {"center": "div", "section": "div", "aside": "div", "tt": "code", "strike": "s"}
 
 
@@ -30,9 +37,31 @@ def take_title(body: Element, title: str) -> str:
     for formula in (copy := deepcopy(headings[0])).find_class("math"):
         formula.text = f"${formula.text}$"
     text = " ".join(copy.text_content().split())
+    if not title and _is_section(headings[0]):
+        return ""
     if not title or text.casefold() == title.casefold():
         headings[0].drop_tree()
     return text
+
+
+def _is_section(heading: Element) -> bool:
+    """Whether it has a usual section name, starts a numbered series, or follows opening prose."""
+    text, *later = (
+        one.text_content().strip() for one in [heading, *heading.xpath(f"following::{heading.tag}")]
+    )
+    number = NUMBER.match(text)
+    if SECTION.fullmatch(text[number.end() if number else 0 :]):
+        return True
+    series = (found for found in map(NUMBER.match, later) if found)
+    if number and any(n[1] == number[1] and _follows(n[2], number[2]) for n in series):
+        return True
+    return bool(later) and any(is_prose(p.text_content()) for p in heading.xpath("preceding::p"))
+
+
+def _follows(second: str, first: str) -> bool:
+    if first.isdecimal():
+        return second.isdecimal() and int(second[:9]) - int(first[:9]) in (0, 1)
+    return (first, second) in (("A", "B"), ("I", "II"))
 
 
 def arrange(body: Element) -> None:

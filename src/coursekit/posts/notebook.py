@@ -3,15 +3,16 @@
 import json
 import re
 from contextlib import suppress
-from html import escape
 from typing import Any
 from urllib.parse import quote
 
 from coursekit.errors import CourseError
-from coursekit.posts import cells, markdown, outputs
+from coursekit.posts import cells, embeds, markdown, outputs
 from coursekit.posts.draft import Draft
 from coursekit.posts.header import split_header
 from coursekit.posts.outputs import joined
+from coursekit.posts.sanitize import inner
+from coursekit.util.terminal import printable
 
 Json = dict[str, Any]
 
@@ -60,14 +61,21 @@ def _upgraded(notebook: Json) -> Json:
 def _markdown(all_cells: list[Json], metadata: Json, draft: Draft) -> str:
     sources = [re.sub(r"\r\n?", "\n", joined(cell.get("source"))) for cell in all_cells]
     written = [n for n, cell in enumerate(all_cells) if cell["cell_type"] != "code"]
-    for n in sorted({*written[:3], *range(len(all_cells))[:1]}):
+    raw = [n for n in written if all_cells[n]["cell_type"] == "raw"]
+    for n in sorted({*written[:3], *range(len(all_cells))[:1], *raw}):
         header, rest = split_header(sources[n])
-        if header:
+        if header and not draft.header.values:
             draft.header, sources[n] = header, rest
-            break
-    for key, theirs in (("title", "title"), ("author", "authors")):
-        if metadata.get(theirs):
-            draft.header.values.setdefault(key, metadata[theirs])
+        elif header and n in raw:  # Quarto reads settings from any raw cell
+            draft.header.values, sources[n] = header.values | draft.header.values, rest
+    for key, theirs in (("title", "title"), ("author", "authors"), ("draft", "draft")):
+        if value := metadata.get(theirs):
+            draft.header.values.setdefault(key, "true" if value is True else value)
+    draft.sources = [
+        (f"{part}cell {number}", printable(text))
+        for number, cell in enumerate(all_cells, 1)
+        for part, text in (("", joined(cell.get("source"))), ("the output of ", _printed(cell)))
+    ]
     draft.from_colab = "colab" in metadata
     kernel, info = metadata.get("kernelspec") or {}, metadata.get("language_info") or {}
     language = re.sub(r"\W", "", str(info.get("name") or kernel.get("language") or "")).lower()
@@ -78,6 +86,16 @@ def _markdown(all_cells: list[Json], metadata: Json, draft: Draft) -> str:
         _cell(cell, source, language or "python", draft)
         for cell, source in zip(all_cells, sources, strict=True)
     )
+
+
+def _printed(cell: Json) -> str:
+    """All the text in a cell's outputs."""
+    parts = []
+    for output in cell.get("outputs") or []:
+        data = output.get("data", {})
+        parts += [output.get("text"), output.get("traceback"), output.get("evalue")]
+        parts += [data[kind] for kind in data if not re.fullmatch("image/[a-z]+", kind)]
+    return "".join(json.dumps(part) if isinstance(part, dict) else joined(part) for part in parts)
 
 
 def _cell(cell: Json, source: str, language: str, draft: Draft) -> str:
@@ -94,10 +112,15 @@ def _cell(cell: Json, source: str, language: str, draft: Draft) -> str:
         options |= tagged
         shown = outputs.show(cell.get("outputs") or [], options, draft)
         return cells.cell(code, language, options, shown)
+    source = _attached(source, cell.get("attachments") or {}, draft)
+    # As in Quarto, a raw cell is Markdown unless it names another format.
     kind = str(metadata.get("raw_mimetype") or metadata.get("format") or "")
-    if cell["cell_type"] == "raw" and not re.search("html|markdown", kind):
-        return draft.hold(f"<pre>{escape(source)}</pre>") if source.strip() else ""
-    return markdown.prepare(_attached(source, cell.get("attachments") or {}, draft), draft)
+    if cell["cell_type"] == "raw" and "html" in kind:
+        return draft.hold(inner(embeds.fragment(source, draft)))
+    if cell["cell_type"] == "raw" and re.search("latex|restructuredtext|rtf|javascript", kind):
+        draft.note("left out", f"a raw cell of type {kind}, which is not for a web page")
+        return ""
+    return markdown.prepare(source, draft)
 
 
 def _attached(source: str, attachments: Json, draft: Draft) -> str:

@@ -113,8 +113,9 @@ def _rich(output: Json, alt: str, draft: Draft) -> Shown:
         what = "an animation"
     elif html and not (plain and STYLED.search(html)):
         body = embeds.fragment(html, draft)
-        if body.text_content().strip() or body.xpath(".//img"):
-            return _block(inner(body), draft, is_figure=bool(body.xpath(".//img")))
+        is_figure = bool(body.xpath(".//img | .//*[@data-chart]"))
+        if is_figure or body.text_content().strip():
+            return _block(inner(body), draft, is_figure=is_figure)
         if "<script" not in html.lower() or PLOTLY_LOADER.search(html):
             return Shown("")
         what = what or "an interactive output"

@@ -38,6 +38,7 @@ def render(folder: Path, shell: str, blog: str, site: str) -> tuple[Summary, dic
     if body.find_class("diagram"):  # it is large, so its download starts with the page's
         head.append(f'<script defer src="{UP}assets/mermaid/mermaid.min.js"></script>')
     lead = bylines.with_maths(details.description)
+    owners = ", ".join(details.authors) or "The author"
     main = [
         '<header id="title-block-header" class="quarto-title-block default">',
         f'<h1 class="title">{bylines.with_maths(details.title)}</h1>',
@@ -45,6 +46,7 @@ def render(folder: Path, shell: str, blog: str, site: str) -> tuple[Summary, dic
         bylines.byline(summary),
         bylines.categories(summary, UP + blog),
         f'</header>\n<article class="post-body">\n{post.body}</article>',
+        f'<p class="post-byline post-copyright">© {details.date.year} {escape(owners)}</p>',
         f'<p class="post-back"><a href="{UP}{blog}">All posts</a></p>',
     ]
     files = dict(post.files)

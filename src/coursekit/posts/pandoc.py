@@ -95,6 +95,22 @@ def to_html(markdown: str, draft: Draft) -> str:
     return _run(json.dumps(document), *options, *["--citeproc"] * bool(works))
 
 
+def expand_macros(formulas: list[str], macros: str) -> list[str]:
+    """Expand the site's macros in formulas alone: in prose they would alter a Windows path."""
+    defined = set(re.findall(r"^\\\w+\*?\{?(\\[a-zA-Z]+)", macros, re.MULTILINE))
+    using = [tex for tex in formulas if defined.intersection(re.findall(r"\\[a-zA-Z]+", tex))]
+    if not using:
+        return formulas
+    text = macros + "".join(f"\n\n{n} $${tex}$$" for n, tex in enumerate(using))
+    expanded = {}
+    for block in json.loads(_run(text, "--from", MARKDOWN, "--to=json"))["blocks"]:
+        match block.get("c"):
+            case [{"t": "Str", "c": number}, _, {"t": "Math", "c": [_, tex]}]:
+                expanded[number] = tex
+    new = {tex: expanded.get(str(n), tex) for n, tex in enumerate(using)}
+    return [new.get(tex, tex) for tex in formulas]
+
+
 def _citation(key: str) -> Node:
     blank = {"citationPrefix": [], "citationSuffix": [], "citationNoteNum": 0, "citationHash": 0}
     return blank | {"citationId": key, "citationMode": {"t": "NormalCitation"}}

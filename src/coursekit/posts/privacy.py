@@ -12,9 +12,21 @@ _WINDOWS = (
     rf"(?:Users|Documents and Settings){_SLASH}"
     rf"""(?:{_NAME}(?: {_NAME}){{1,3}}(?=[\\/"'])|{_NAME}(?:{_SURNAMES})?)"""
 )
-_START = r"(?:file://|(?<![\w/.~])|(?<=\\[nt])|(?<=:///)|(?<=\.\.|-[IL]))"
-_UNIX = rf"{_START}(?:/[\w.-]+){{0,3}}?/(?:Users|home\d*|homes)/{_NAME}"
-_SHARE = rf"\\(?:home|Users)\\+{_NAME}"  # \\wsl$\Ubuntu\home\name
+_START = r"(?:file://|(?<![\w/.~})])|(?<=\\[nt])|(?<=:///)|(?<=\.\./\.\.)|(?<=-[IL]))"
+_FILE = r"\.(?:[ct]sv|txt|json|xlsx?|parquet|zip|png|jpe?g|html|py|ipynb|np[yz]|pkl|pt)\b(?![\\/])"
+_ACCOUNT = rf"/(?:Users|home\d*|homes)/(?!{_NAME}{_FILE}|Shared\b){_NAME}"
+_FOLDER = r"(?:/[\w.-]+)"
+_MOUNT = (
+    rf"/(?:mnt|export|usr|var)|/(?:nfs|afs|gpfs|lustre|net|cluster|Volumes)\d*{_FOLDER}{{0,2}}?"
+)
+_HOME_CONTENTS = (
+    r"/(?:\.\w|\w*(?:conda|forge)|Desktop|Documents|Downloads|\S{0,200}(?:site-packages|\.py\b))"
+)
+# In any other place, such as /kaggle/input/home/, a home folder is known by what it holds.
+_UNIX = rf"{_START}(?:(?:{_MOUNT})?{_ACCOUNT}|{_FOLDER}{{1,3}}?{_ACCOUNT}(?={_HOME_CONTENTS}))"
+_SHARE = (
+    rf"(?<![\w\\:])\\\\+(?:[\w.$-]+\\+){{1,2}}(?:home|Users)\\+{_NAME}"  # \\wsl$\Ubuntu\home\name
+)
 _DRIVE = r"(?<=GoogleDrive-)[^\s/@]+@[^\s/]+"
 # A web address is matched only to be kept: its /home/ is nobody's.
 _HOME = re.compile(

@@ -19,14 +19,13 @@ from coursekit.files import write
 from coursekit.fingerprint import digest
 from coursekit.posts import frame, own
 from coursekit.posts.feed import feed
-from coursekit.posts.folders import POSTS, candidates, own_entries
+from coursekit.posts.folders import LIST, POSTS, candidates, own_entries
 from coursekit.posts.listing import listing
 from coursekit.posts.sanitize import Element, parse
 from coursekit.posts.summary import Summary
 from coursekit.site import Site
 from coursekit.util.terminal import printable
 
-LIST = "post-list"  # the id of the div that makes a page the blog page
 BLOG_PAGES = ("blog.html", "index.html")
 
 
@@ -53,7 +52,9 @@ def _publish(site: Site, output: Path, blog: str, page: Element) -> None:
     holder = page.get_element_by_id(LIST)
     holder.text, holder[:] = None, []
 
-    imported = _pages(site, output, frame.frame_of(page), blog, title)
+    # A course's footer states the course's licence, which does not cover a student's work.
+    shell = frame.frame_of(page, keep_footer="installed-library" in site.quarto)
+    imported = _pages(site, output, shell, blog, title)
     written = own.summaries(site, output)
     posts = sorted([*imported, *written], key=lambda post: post.href)
     posts.sort(key=lambda post: post.date, reverse=True)

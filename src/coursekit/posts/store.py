@@ -50,6 +50,17 @@ class Post:
     body: str
     files: dict[str, bytes]  # pictures and charts
 
+    def texts(self) -> list[str]:
+        """All the text that the post publishes, even in attributes, drawings and charts."""
+        body, details = parse(self.body), self.details
+        texts = [details.title, details.description, *details.authors, *details.categories]
+        texts += [body.text_content(), " ".join(body.xpath("//@*"))]
+        return texts + [
+            data.decode(errors="replace")
+            for name, data in self.files.items()
+            if name.endswith((".svg", ".json"))
+        ]
+
     def write(self, folder: Path) -> None:
         texts = {DETAILS: f"{self.details.model_dump_json(indent=2)}\n", BODY: self.body}
         folder.mkdir(parents=True)

@@ -105,6 +105,36 @@ def test_a_whole_blog_gives_its_posts(desk):
     assert desk.titles == ["One"] and "about.qmd" in desk.said
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"posts/b/index.qmd": page("B", more="draft: true")},
+        {"posts/b/index.qmd": page("B", more="Draft: Yes # for now")},
+        {"posts/b/index.ipynb": notebook("# B\nText", draft=True)},
+        {"posts/b/index.qmd": page("B"), "posts/b/_metadata.yml": "draft: true\r\n"},
+        {"posts/b/index.qmd": page("B"), "posts/_metadata.yml": "draft: true"},
+        {"posts/b/index.qmd": page("B"), "_quarto.yml": "website:\n  drafts: [posts/b/index.qmd]"},
+    ],
+)
+def test_a_draft_is_refused(desk, files):
+    blog = {"_quarto.yml": "", "posts/a/index.qmd": page(title="Done", more="draft: false")}
+    assert desk.add({"blog.zip": zipped(blog | files)}) == 1
+    assert desk.titles == ["Done"] and "as a draft" in desk.said and "left out" not in desk.said
+
+
+def test_a_zip_brings_the_charts_that_plotly_saved_beside_the_notebook(desk):
+    chart = 'Plotly.newPlot("c", [{"y":[2]}], {})'
+    files = {"a.md": page("<iframe src='iframe_figures/a.html'></iframe>")}
+    assert desk.add({"a.zip": zipped(files | {"iframe_figures/a.html": chart})}) == 0
+    assert "data-chart" in desk.posts["a-title"].body
+
+
+def test_check_finds_a_token_that_was_typed_into_a_stored_post(desk):
+    desk.add({"a.md": page()})
+    write(desk.root, {"posts/a-title/body.html": f"<p>hf_{'aB' * 17}</p>"})
+    assert desk.run("check") == 1 and "Hugging Face token" in desk.said
+
+
 def test_a_loose_file_takes_pictures_from_beside_it_but_no_text(desk):
     files = {"a.md": page("![](a.png)\n\n{{< include grades.md >}}"), "grades.md": "PRIVATE"}
     assert desk.add(files | {"a.png": picture()}) == 0

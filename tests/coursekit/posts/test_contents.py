@@ -8,6 +8,7 @@ from handins import PLOTLY, Imported, code, display, encoded, notebook, page, pi
 from PIL import Image
 
 from coursekit.errors import CourseError
+from coursekit.site import Site
 
 RED, BLUE = picture("red"), picture("blue")
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle r="4"/></svg>'
@@ -282,6 +283,62 @@ def test_figures(cells, data):
 def test_an_output_that_cannot_be_shown_is_named_twice(cells, data, name):
     post = cells(code("", display(data)))
     assert name in post.notes and name in post.texts("//*[@class='post-note']")[0]
+
+
+@pytest.mark.parametrize("as_output", [True, False])
+def test_a_chart_in_an_iframe_is_drawn_from_its_file(tmp_path, as_output):
+    frame = '<iframe src="iframe_figures/figure_1.html"></iframe>'
+    cell = code("", display({"text/html": frame})) if as_output else frame
+    files = {"a.ipynb": notebook("# T", cell, "After")}
+    assert "figure_1.html was not handed in" in Imported(tmp_path, files).notes
+    files["iframe_figures/figure_1.html"] = '<script>Plotly.newPlot("c", [{"y":[2]}], {})</script>'
+    post = Imported(tmp_path, files)
+    [chart] = post.body.xpath("//@data-chart")
+    assert json.loads(post.post.files[chart])["data"] == [{"y": [2]}]
+    assert post.text == "After" and "left out" not in post.notes
+
+
+def test_a_raw_cell_is_markdown_unless_it_names_a_format(cells):
+    def raw(source, **metadata):
+        return prose(source, "raw", metadata=metadata)
+
+    post = cells(
+        "One",
+        "Two",
+        raw("**bold**\n\n```bash\nls\n```"),
+        raw("---\nauthor: Late\n---"),
+        raw("    <i>indented</i>", raw_mimetype="text/html"),
+        raw(r"\newpage", raw_mimetype="text/latex"),
+    )
+    assert post.texts("//strong | //pre | //i") == ["bold", "ls", "indented"]
+    assert post.text == "One Two bold ls indented" and "text/latex" in post.notes
+    assert post.details.authors == ["Late"]
+
+
+def test_an_address_in_plain_text_is_not_reported_as_lost(cells):
+    post = cells("See doi:10.1000/182 and s3://bucket/a.csv, ftp://example.org/a or urn:isbn:1.")
+    assert post.body.xpath("//a/@href") == ["https://doi.org/10.1000/182"]
+    assert "s3://bucket/a.csv" in post.text and "left out" not in post.notes
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        '<button class="colab-df-convert" onclick="f()"><svg height="1"viewBox="0"></svg></button>',
+        '<div><button class="colab-df-quickchart"><svg a></svg></button><script>f()</script></div>',
+        '<p style="display: none">Hidden <video></video></p>',
+    ],
+)
+def test_what_the_author_never_saw_is_not_reported_as_lost(cells, hidden):
+    post = cells(code("", display({"text/html": f"<table><tr><td>1</td></tr></table>{hidden}"})))
+    assert post.text == "1" and "left out" not in post.notes
+
+
+def test_the_site_s_macros_hold_in_formulas_unless_the_post_defines_them(tmp_path):
+    text = r"$\hat\vx \in \R$ in D:\R, $\newcommand{\E}{e} \E$ $\DeclareMathOperator{\tr}{Tr}\tr$"
+    post = Imported(tmp_path, {"a.md": page(text, r"On $\norm{x}$")}, macros=Site(tmp_path).macros)
+    assert post.formulas == [r"\hat{\mathbf{x}}\in {\mathbb{R}}", "e", r"\mathop{\mathrm{Tr}}"]
+    assert r"D:\R," in post.text and post.details.title == r"On $\lVert x \rVert$"
 
 
 def test_plotly_s_json_and_html_give_the_same_chart(cells):

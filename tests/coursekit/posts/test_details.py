@@ -3,7 +3,7 @@
 from datetime import date
 
 import pytest
-from handins import Imported, code, notebook, page, prose, stream
+from handins import Imported, code, display, notebook, page, prose, stream
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,6 +11,7 @@ from coursekit.errors import CourseError
 from coursekit.posts.dates import read_date
 from coursekit.posts.header import split_header
 from coursekit.posts.privacy import anonymous
+from coursekit.posts.summary import first_paragraph
 
 
 def header(lines):
@@ -139,9 +140,58 @@ def test_a_notebook_s_title(tmp_path, cells, title):
     assert "Real" not in post.text
 
 
-@pytest.mark.parametrize(("line", "authors"), [("By A Bo", ["A Bo"]), ("By now we know it", [])])
-def test_a_byline_names_the_author(tmp_path, line, authors):
+@pytest.mark.parametrize(
+    ("line", "authors"),
+    [
+        *((line, ["A Bo"]) for line in ("Author: A Bo", "**By:** A Bo", "Author: A Bo\nCS 451")),
+        *((line, []) for line in ("By Gradient Descent", "## By Hand", "By now we know it")),
+        ("```\nAuthor: A Library\n```", []),
+    ],
+)
+def test_only_a_labelled_line_names_the_author(tmp_path, line, authors):
     assert Imported(tmp_path, {"a.md": f"# T\n{line}\n\nText"}).details.authors == authors
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("By Robin Example", "Author: Robin Example", "Robin Example", "by robin example"),
+        "Written by Robin Example for the course on machine learning.",
+        "Robin Example, Department of Computer Science, Example College.",
+    ],
+)
+@pytest.mark.parametrize("opening", ["It works.", ""])
+def test_an_author_is_never_the_summary(tmp_path, line, opening):
+    table = code(
+        "df", display({"text/html": "<p>Five rows of a table that was cut short here.</p>"})
+    )
+    post = Imported(tmp_path, {"a.ipynb": notebook("# T", line, table, opening)})
+    assert first_paragraph(post.body) == opening
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        *("# 1. Frost|## 1.1 Data|# 2. Model", "## 1 Frost|## 2 Model", "# 0) Frost|# 1) Model"),
+        *("# Part A: Frost|# Part B: Model", "# Step 1|# Step 2", "# I. Frost|# II. Model"),
+        *("## Q1. Frost|## Q2. Model", "## 1.1 Frost|## 1.2 Model", "# 1. Introduction"),
+        *("# Introduction|# Model", "## Imports|## Model", "## Loading the data"),
+        "Frost harms our seedlings.|## The weather|## The model",
+    ],
+)
+def test_a_section_is_not_a_title(tmp_path, headings):
+    parts = headings.split("|")
+    post = Imported(tmp_path, {"my_post.md": "".join(f"{part}\n\nWords.\n\n" for part in parts)})
+    assert post.details.title == "my post" and "no title" in post.notes
+    assert all(part.lstrip("# ") in post.text for part in parts)
+
+
+@pytest.mark.parametrize(
+    "title", ["5 Ways to Overfit", "Blog 1: Trees", "A Tree", "Introduction to Trees", "1984"]
+)
+def test_a_title_may_stand_above_numbered_sections(tmp_path, title):
+    text = f"# {title}\n\n# 1. Data\nWords.\n\n# 2. Model\nWords."
+    assert Imported(tmp_path, {"a.md": text}).details.title == title
 
 
 def test_options_override_the_file(tmp_path):
@@ -214,6 +264,21 @@ def test_home_paths_lose_the_account(home):
     assert cleaned.endswith('~/env/a.py", line 3')
 
 
-@pytest.mark.parametrize("text", ["https://example.org/home/news", "data/home/prices.csv", "/home"])
+@pytest.mark.parametrize(
+    "rest", ["/miniconda3/a.py", "/.local/a.py", "/env/lib/site-packages/a.py"]
+)
+def test_a_home_folder_in_an_unusual_place_is_known_by_what_it_holds(rest):
+    assert anonymous(f"/scratch/home/kim{rest}") == f"~{rest}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("https://example.org/home/news", "data/home/prices.csv", "/home", "/home/train.csv"),
+        *("/kaggle/input/home/train.csv", "/content/drive/MyDrive/home/loans/a.csv"),
+        *("../input/home/train.csv", "../home/loans/a.csv", r"data\home\prices", "/api/Users/42"),
+        *(r"D:\\data\\home\\prices", "{base}/home/loans", "/Users/Shared/a.csv"),
+    ],
+)
 def test_other_paths_are_kept(text):
     assert anonymous(text) == text

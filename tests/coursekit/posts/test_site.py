@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from urllib.parse import urljoin
 from urllib.request import urlopen
 
 import pytest
@@ -13,7 +14,7 @@ import yaml
 from handins import PLOTLY, code, display, notebook, picture, post_command, stream, write
 from handins import page as post
 from lxml import etree
-from previews import preview
+from previews import PATIENCE, preview
 from readers import page_faults, visit
 from sites import ROOT, build, make_site, run, serve
 
@@ -60,6 +61,8 @@ BY_HAND = {
     "posts/forged/post.json": "{}",
 }
 ODD = "odd-img-src-x-onerror-window-hit-1-env-home-slot-main"
+BLOG = (ROOT / "blog.qmd").read_text("utf-8").replace("posting.qmd", "index.qmd")
+PAGES = {"index.qmd": "---\ntitle: Home\n---\n", "blog.qmd": BLOG}
 
 
 def contents(folder):
@@ -69,9 +72,10 @@ def contents(folder):
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     """Rendered by plain Quarto, with what it printed."""
-    blog = (ROOT / "blog.qmd").read_text("utf-8").replace("posting.qmd", "index.qmd")
-    pages = {"index.qmd": "---\ntitle: Home\n---\n", "blog.qmd": blog}
-    root = make_site(tmp_path_factory.mktemp("course"), pages)
+    root = make_site(tmp_path_factory.mktemp("course"), PAGES)
+    settings = yaml.safe_load((root / "_quarto.yml").read_text("utf-8"))
+    settings["website"]["page-footer"] = {"center": "Text under CC BY 4.0"}
+    write(root, {"_quarto.yml": yaml.safe_dump(settings)})
     inbox = write(tmp_path_factory.mktemp("inbox"), HAND_INS)
     assert post_command(root, "add", inbox) == 0
     done = run(write(root, BY_HAND), "quarto", "render")
@@ -249,11 +253,47 @@ def test_new_overwrites_nothing(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["index.qmd"]
 
 
-def test_a_running_preview_serves_a_new_post(blog, tmp_path):
+def test_a_blog_s_actions_are_in_step_with_the_course_s(blog):
+    def versions(path):
+        return dict(re.findall(r"uses: (\S+)@v(\d+)", path.read_text("utf-8")))
+
+    course = versions(ROOT / ".github/workflows/site.yml")
+    # The course needs no Pages action. Their major version goes with that of upload-artifact.
+    pages = {"7": "5"}[course["actions/upload-artifact"]]
+    expected = course | {"actions/upload-pages-artifact": pages, "actions/deploy-pages": pages}
+    assert versions(blog / ".github/workflows/publish.yml").items() <= expected.items()
+
+
+def test_a_post_has_its_author_s_copyright_and_not_the_course_s_licence(course):
+    output = course[0] / "_site"
+    assert "CC BY" in (output / "blog.html").read_text("utf-8")
+    html = (output / "posts/rich/index.html").read_text("utf-8")
+    assert "CC BY" not in html and "© 2026 Student A" in html
+
+
+def follows_add_and_remove(root, page, inbox):
+    """The open blog page changes with no reload by the reader."""
+    late = page.locator(".post-cards").get_by_text("Late")
+    assert post_command(root, "add", write(inbox, {"b.md": post(title="Late")}) / "b.md") == 0
+    assert b"Some words." in urlopen(urljoin(page.url, "posts/late/index.html")).read()
+    late.wait_for(timeout=PATIENCE)
+    assert post_command(root, "remove", "late") == 0
+    late.wait_for(state="detached", timeout=PATIENCE)
+
+
+@pytest.mark.long
+def test_a_course_s_blog_page_follows_its_posts_under_preview(page, tmp_path):
+    root = make_site(tmp_path / "site", PAGES)
+    with preview(root, "course") as address:
+        page.goto(f"{address}blog.html", timeout=PATIENCE)
+        follows_add_and_remove(root, page, tmp_path)
+
+
+def test_a_student_s_blog_page_follows_its_posts_under_preview(blog, page, tmp_path):
     root = shutil.copytree(blog, tmp_path / "blog")
-    with preview(root) as address:
-        assert (
-            post_command(root, "add", write(tmp_path, {"b.md": post(title="Late")}) / "b.md") == 0
-        )
-        assert b"Some words." in urlopen(f"{address}posts/late/index.html").read()
-        assert b"posts/late/" in urlopen(address).read()
+    with preview(root, "course") as address:
+        page.goto(address, timeout=PATIENCE)
+        follows_add_and_remove(root, page, tmp_path)
+        write(root, {"posts/new/index.qmd": post("New words.", "Newest")})
+        page.locator(".post-cards").get_by_text("Newest").click(timeout=PATIENCE)
+        page.get_by_text("New words.").wait_for(timeout=PATIENCE)

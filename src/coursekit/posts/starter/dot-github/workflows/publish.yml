@@ -29,7 +29,7 @@ jobs:
       - name: Install the course's tools from the wheel in this repository
         run: python -m pip install "$(echo _course/*.whl)[site]"
       - run: course build
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _site
 
@@ -45,4 +45,4 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
