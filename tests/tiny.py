@@ -68,8 +68,8 @@ LIBRARY_SITE = {
 
 def make(folder, files):
     root = folder / "site"
-    engine = (ROOT / "src/coursekit/quarto/engine.js").read_text("utf-8")
-    for name, text in ({"_quarto.yml": SETTINGS, "engine.js": engine} | files).items():
+    engine = {js.name: js.read_text("utf-8") for js in ROOT.glob("src/coursekit/quarto/*.js")}
+    for name, text in ({"_quarto.yml": SETTINGS} | engine | files).items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text, "utf-8")
     return Site.holding(root).root

@@ -21,6 +21,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+          fetch-depth: 0 # the calendar dates each change by its commit
       # Only the program: ./course makes the environment, as it does in any clone.
       - uses: mamba-org/setup-micromamba@v3
       # Before the build, which would otherwise execute what is out of date and hide the fact.

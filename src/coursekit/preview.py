@@ -3,10 +3,13 @@
 Before it serves anything, `quarto preview` renders every page whose output is missing or older than
 its source. It then renders each one again when it is opened. So it is given a folder of its own,
 with an empty stand-in for each page.
+
+Under any preview, `quarto/preview.js` runs this module when the published pages may have changed.
 """
 
 import html
 import shutil
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,12 +19,14 @@ from coursekit.page import RENDERED, html_of
 from coursekit.posts.folders import own_pages
 from coursekit.site import Site
 from coursekit.term.prepare import prepare
+from coursekit.term.withdraw import withdraw
 
 FOLDER = ".course/preview"
 
 
 def arguments(site: Site) -> list[str]:
     """Prepare the folder, and return the options that point Quarto to it."""
+    withdraw(site, site.output)
     prepare(site)  # so that Quarto starts from the right list of pages
     output = site.root / FOLDER
     shutil.rmtree(output, ignore_errors=True)
@@ -29,12 +34,29 @@ def arguments(site: Site) -> list[str]:
     # A listing takes its descriptions and pictures from the rendered pages.
     if not own_pages(site) and not any(record.lists_pages(site, n) for n in site.page_names):
         for name in site.page_names:
-            (output / name).parent.mkdir(parents=True, exist_ok=True)
-            for ending in RENDERED if outline.is_lecture(name) else RENDERED[:1]:
-                (output / name).with_suffix(ending).touch()
+            _write_stand_ins(output, name)
         _write_search_index(site, output)
     # On a student's blog, a new post would otherwise take the browser away from the list of posts.
     return ["--output-dir", FOLDER, *(["--no-navigate"] if own_pages(site) else [])]
+
+
+def follow(site: Site, output: Path, rendered: list[str]) -> None:
+    """Remove the pages that are no longer published, and let those that are be opened.
+
+    Quarto answers 404 for ever if a page that it has `rendered` loses its file in `output`.
+    """
+    for folder in {site.output, output}:
+        withdraw(site, folder)
+    for name in set(rendered) & set(site.page_names):
+        _write_stand_ins(output, name)
+    prepare(site)  # last, since Quarto reloads the open pages when this changes its settings
+
+
+def _write_stand_ins(output: Path, name: str) -> None:
+    (output / name).parent.mkdir(parents=True, exist_ok=True)
+    for ending in RENDERED if outline.is_lecture(name) else RENDERED[:1]:
+        if not (path := (output / name).with_suffix(ending)).exists():
+            path.touch()
 
 
 def _write_search_index(site: Site, output: Path) -> None:
@@ -46,3 +68,14 @@ def _write_search_index(site: Site, output: Path) -> None:
             entry = {"title": str(page.meta.get("title", name)), "text": html.escape(page.prose)}
             entries.append(entry | {"objectID": address, "href": address, "section": ""})
     search.update(output, lambda _: entries)
+
+
+def main(output: str = FOLDER, *rendered: str) -> None:
+    site = Site.holding(Path.cwd())
+    with suppress(CourseError):  # opening a page will say what is wrong with course.yml
+        names = [site.name_of(Path(path)) for path in rendered if Path(path).is_file()]
+        follow(site, site.root / output, names)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

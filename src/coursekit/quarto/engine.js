@@ -1,6 +1,8 @@
 // A Quarto engine (https://quarto.org/docs/extensions/engine.html) for every .qmd of the site.
 // Python decides what must execute and returns a notebook; Quarto turns that into Markdown.
 
+import { isUpdating, noteRender, watchSite } from "./preview.js";
+
 let quarto;
 
 // A preview renders a page again only if one of a list of files, fixed when it starts, has changed.
@@ -33,7 +35,7 @@ const isStale = ({ sources, started, places, seen }) =>
   sources.some((file) => changedSince(started, file)) || contents(places) !== seen;
 
 function poll() {
-  if (watch.busy || Date.now() < watch.touched + watch.pause) return;
+  if (watch.busy || isUpdating() || Date.now() < watch.touched + watch.pause) return;
   const stale = [...pages].filter(([, page]) => isStale(page));
   if (stale.length === 0) return;
   watch.touched = Date.now();
@@ -91,6 +93,7 @@ const executedNotebook = (request) => {
 
 async function execute(options) {
   const { format, target } = options;
+  if (options.previewServer) noteRender(options);
   const read = options.previewServer ? watchedNotebook : executedNotebook;
   const alone = options.project?.isSingleFile; // off the render list, so written beside its source
   const render = options.tempDir.replace(/[^/\\]+$/, ""); // Quarto makes a folder for each render
@@ -139,7 +142,7 @@ export default {
   claimsLanguage: () => false,
   canFreeze: false, // Quarto's freezer looks at the .qmd alone, so the results are ours to keep
   generatesFigures: true,
-  launch: () => ({
+  launch: (project) => (watchSite(project), {
     name: "course",
     canFreeze: false,
     markdownForFile: async (file) => quarto.mappedString.fromFile(file),

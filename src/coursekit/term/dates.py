@@ -22,7 +22,7 @@ CLOCK = re.compile(
 TIME = re.compile(r"\d[:h]\d|\d ?[ap]\.?m\b", re.IGNORECASE)
 MONTH = re.compile("|".join(names[0] for names in MONTHS), re.IGNORECASE)
 # Two days, such as `Feb 16, 27`, of which the second could pass for a year.
-SEVERAL = re.compile(r"(?<!\d)\d\d?(?!\d).*(?:[,;/&]|\band\b).*(?<!\d)\d\d?(?!\d)")
+SEVERAL = re.compile(r"\b\d\d?(?:st|nd|rd|th)?(?:\W+|\b.*(?:[,;&]|\band\b).*)\b\d\d?(?![\d:])")
 UNTIL = re.compile(r" (?:to|through|thru|until|till|-) | ?(?:[–—]|--|\.\.+) ?", re.IGNORECASE)
 DAY = r"(?:[a-z]{3,}\.?,? )?\d\d?(?:st|nd|rd|th|\.)?"  # and perhaps its weekday
 EARLY = timedelta(days=45)  # how long before the first day a date is still the term's
@@ -39,6 +39,12 @@ def weekday(day: date) -> str:
 def parse(typed: str, first_day: date | None = None) -> date:
     """A date. One that falls in the term that begins on `first_day` needs no year."""
     named = WEEKDAY.search(typed)
+    several = first_day and MONTH.search(typed) and SEVERAL.search(typed)
+    if several or len(WEEKDAY.findall(typed)) > 1:
+        raise ValueError(
+            f"{typed} has more than one day, or a year of two digits. List several days like "
+            "[16 Feb, 18 Feb], and write a year in full."
+        )
     text = re.sub(r"^the ", "", WEEKDAY.sub("", typed).strip(" ,()"), flags=re.IGNORECASE)
     # dateutil would drop a time, and find room for any other slip by taking it for something else.
     pieces = len(re.findall(r"\d+", text)) + bool(MONTH.search(text))
@@ -99,8 +105,8 @@ def parse_span(typed: str, first_day: date) -> tuple[date, date]:
         ends = text.split("-") if re.search(r"[a-zA-Z/.]", text) else ends
     if len(ends) == 1 and re.fullmatch(r"[\d-]{10}/[\d-]{10}", text):
         ends = text.split("/")
-    if any(MONTH.search(end) and SEVERAL.search(end) for end in ends):
-        raise ValueError(f"{typed} has more than one day. List them, like [16 Feb, 18 Feb].")
+    if re.fullmatch(r"\d\d?-\d\d?", text):
+        raise ValueError(f"{typed} could be one day or a span. Write it like 8-12 March.")
     if len(ends) == 1:
         return (parse(text, first_day),) * 2
     if len(ends) > 2:

@@ -1,6 +1,8 @@
 """The term as an iCalendar file (RFC 5545)."""
 
+from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
+from itertools import groupby
 from urllib.parse import quote
 from uuid import NAMESPACE_URL, uuid5
 
@@ -8,72 +10,74 @@ from icalendar import Calendar, Event
 
 from coursekit import addresses, outline
 from coursekit.page import html_of
-from coursekit.term import sitewide
+from coursekit.term import revisions, sitewide
 from coursekit.term.catalogue import stem
 from coursekit.term.schedule import CHECKPOINTS, Schedule
 from coursekit.term.selection import CHECK_IN
 from coursekit.term.timetable import without_lecture
 
+# SEQUENCE counts seconds from here, and fits its 32 bits until 2088.
+SEQUENCE_START = int(datetime(2020, 1, 1, tzinfo=UTC).timestamp())
+
 
 def calendar(schedule: Schedule) -> bytes:
-    site, own, first = schedule.site, schedule.settings, schedule.first_day
-    course, home = sitewide.title(site), addresses.published(site)
+    site, settings, first = schedule.site, schedule.settings, schedule.first_day
+    title = sitewide.title(site)
     # An event keeps its UID when it moves, and shares it with no other course or term.
-    term = f"{addresses.repository(site) or course} {own.term or (first.year, first.month > 6)}"
+    term = f"{addresses.repository(site) or title} {settings.term or (first.year, first.month > 6)}"
+    events = {str(uuid5(NAMESPACE_URL, f"{term} {key}")): event for key, event in _events(schedule)}
+    revised = revisions.update(site.root, {uid: event.to_ical() for uid, event in events.items()})
     whole = Calendar()
     whole.add("prodid", "-//Perceptron to Diffusion//coursekit//EN")
     whole.add("version", "2.0")
-    whole.add("x-wr-calname", ", ".join(filter(None, [course, own.term])))
-
-    def moment(local: datetime) -> datetime:
-        """In UTC, which every calendar reads alike, by the offset that holds on that day."""
-        return local.replace(tzinfo=own.time_zone).astimezone(UTC)
-
-    def add(key: str, summary: str, start: date, page: str | None, **more: object) -> None:
-        event = Event()
-        event.add("uid", str(uuid5(NAMESPACE_URL, f"{term} {key}")))
-        event.add("dtstamp", datetime(first.year, 1, 1, tzinfo=UTC))  # so that builds agree
-        url = home and page and home + quote(html_of(page))
-        for name, value in ({"summary": summary, "dtstart": start, "url": url} | more).items():
-            if value:
-                event.add(name, value)
+    whole.add("x-wr-calname", ", ".join(filter(None, [title, settings.term])))
+    for uid, event in events.items():
+        event.add("uid", uid)
+        event.add("dtstamp", datetime.fromtimestamp(revised[uid], UTC))
+        event.add("sequence", max(0, revised[uid] - SEQUENCE_START))
         whole.add_component(event)
-
-    warmups, check_ins = outline.warmups(site), schedule.check_ins
-    for day, lecture in schedule.meetings:
-        notes = [
-            f"{outline.when(site, name)} class: {outline.title(site, name)}"
-            for name in warmups.get(lecture or "", []) + [CHECK_IN] * (day in check_ins)
-        ]
-        notes += [
-            f"Set: {outline.title(site, name)}"
-            for name, days in schedule.set_on.items()
-            if day in days[:1]
-        ]
-        begins, ends = (moment(datetime.combine(day, clock)) for clock in own.hours)
-        summary = outline.title(site, lecture) if lecture else without_lecture(schedule, day)
-        key = f"lecture {stem(lecture)}" if lecture else _class_key(schedule, day)
-        add(
-            key,
-            summary,
-            begins,
-            lecture,
-            dtend=ends,
-            location=own.room,
-            description="\n".join(notes),
-        )
-    for key, page, due in schedule.deadlines:
-        summary = f"Due: {CHECKPOINTS.get(key) or outline.title(site, page)}"
-        add(f"due {key}", summary, moment(due), page, transp="TRANSPARENT")
-    for name, start, last in sorted(set(own.holidays)):
-        summary = ": ".join(filter(None, ["No class", name]))
-        key = f"holiday {name} {start} {last}"
-        add(key, summary, start, None, dtend=last + timedelta(days=1), transp="TRANSPARENT")
     return whole.to_ical()
 
 
+def _events(schedule: Schedule) -> Iterator[tuple[str, Event]]:
+    """Each class, deadline and holiday, with a key that does not depend on its date."""
+    site, settings = schedule.site, schedule.settings
+    home, warmups, check_ins = addresses.published(site), outline.warmups(site), schedule.check_ins
+
+    def utc(local: datetime) -> datetime:
+        return local.replace(tzinfo=settings.time_zone).astimezone(UTC)
+
+    def event(summary: str, start: date, page: str | None, **more: object) -> Event:
+        url = home and page and home + quote(html_of(page))
+        made = Event()
+        for name, value in ({"summary": summary, "dtstart": start, "url": url} | more).items():
+            if value:
+                made.add(name, value)
+        return made
+
+    for day, lecture in schedule.meetings:
+        names = [*warmups.get(lecture or "", []), *([CHECK_IN] if day in check_ins else [])]
+        notes = [f"{outline.when(site, name)} class: {outline.title(site, name)}" for name in names]
+        for name, days in schedule.set_on.items():
+            if day in days[:1]:
+                notes.append(f"Set: {outline.title(site, name)}")
+        begins, ends = (utc(datetime.combine(day, clock)) for clock in settings.hours)
+        summary = outline.title(site, lecture) if lecture else without_lecture(schedule, day)
+        key = f"lecture {stem(lecture)}" if lecture else _class_key(schedule, day)
+        more = {"dtend": ends, "location": settings.room, "description": "\n".join(notes)}
+        yield key, event(summary, begins, lecture, **more)
+    for key, page, due in schedule.deadlines:
+        summary = f"Due: {CHECKPOINTS.get(key) or outline.title(site, page)}"
+        yield f"due {key}", event(summary, utc(due), page, transp="TRANSPARENT")
+    for name, holidays in groupby(sorted(set(settings.holidays)), lambda holiday: holiday.name):
+        summary = f"No class: {name}" if name else "No class"
+        for number, (_, start, last) in enumerate(holidays):
+            more = {"dtend": last + timedelta(days=1), "transp": "TRANSPARENT"}
+            yield f"holiday {name} {number}", event(summary, start, None, **more)
+
+
 def _class_key(schedule: Schedule, day: date) -> str:
-    """A class with no lecture is known by its place among those of its kind, from the last."""
+    """A class with no lecture is numbered among those of its kind, counting from the last."""
     event = schedule.events.get(day)
-    rest = [own for own, _ in schedule.meetings if own >= day and schedule.events.get(own) == event]
-    return f"event {event} {len(rest)}" if event else f"class {len(rest)}"
+    rest = sum(d >= day and schedule.events.get(d) == event for d, _ in schedule.meetings)
+    return f"event {event} {rest}" if event else f"class {rest}"

@@ -10,8 +10,7 @@ CALENDAR = "calendar.ics"
 
 
 def publish(site: Site, output: Path) -> None:
-    # A preview fails if a file that it has just rendered is gone. Those of unpublished pages are
-    # blank, and go with the next render.
+    # A preview fails if a file that it has just rendered is gone.
     rendered = os.environ.get("QUARTO_PROJECT_OUTPUT_FILES", "").splitlines()
     withdraw(site, output, {(site.root / name).resolve() for name in rendered})
     if "first-day" in site.course:

@@ -1,11 +1,12 @@
 """Lays the taught lectures on the term's days, and works out what is due when."""
 
 from collections.abc import Iterator
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from itertools import count, islice, takewhile
+from itertools import chain, count, islice, pairwise, takewhile
 from typing import NamedTuple
 
+from coursekit.errors import CourseError
 from coursekit.site import Site
 from coursekit.term import dates, settings, sitewide
 from coursekit.term.catalogue import stem
@@ -104,38 +105,86 @@ class Schedule:
         return sorted(self.day_of[name] for name in lectures if name in self.day_of)
 
     def _deadlines(self) -> list[Deadline]:
-        chosen, found = self._chosen_deadlines(), {}
         days = [day for day, _ in self.meetings if day not in self.events]
         if not days:
             return []
-        last_class, at_night = self.meetings[-1].day, self.settings.due_time
-        allowed = timedelta(days=self.settings.assignment_days)
-        previous = date.min
-        for name in sorted(
-            (n for n in self.set_on if self.set_on[n]), key=lambda n: self.set_on[n][-1]
-        ):
-            # No two in one week, unless less than a week is allowed or the term has run out.
-            day = max(self.set_on[name][-1] + allowed, previous + min(allowed, WEEK))
-            if self.settings.last_day:
-                day = min(day, last_class + WEEK)
-            previous = self._after_holidays(day)
-            found[name] = datetime.combine(previous, at_night)
+        chosen = self._chosen_deadlines()
+        due = self._assignment_deadlines(chosen)
         if self.has_project:
-            begins = self.settings.hours[0]
-            pitch = self._days_of(PITCH) if PITCH in self.site.page_names else []
-            poster = chosen["poster"].date() if "poster" in chosen else days[-1]
-            between = [day for day in days if (pitch or days)[0] <= day <= poster] or [poster]
-            found["slide"] = datetime.combine(between[(len(between) - 1) // 2], begins)
-            found["poster"] = datetime.combine(poster, begins)
-            found["paper"] = datetime.combine(self._after_holidays(poster + WEEK), at_night)
+            due |= self._project_deadlines(days, chosen)
         deadlines = (
             Deadline(stem(key), PROJECT if key in CHECKPOINTS else key, when)
-            for key, when in (found | chosen).items()
+            for key, when in (due | chosen).items()
         )
-        return sorted(deadlines, key=lambda own: own.when)
+        return sorted(deadlines, key=lambda deadline: deadline.when)
 
-    def _after_holidays(self, day: date) -> date:
-        return next(self._class_days(day)) if self.is_holiday(day) else day
+    def _assignment_deadlines(self, chosen: dict[str, datetime]) -> dict[str, datetime]:
+        """The defaults. A date in `chosen` replaces one, and moves none of the others."""
+        set_on = {name: days[-1] for name, days in self.set_on.items() if days}
+        allowed = timedelta(days=self.settings.assignment_days)
+        due, previous = {}, date.min
+        for name in sorted(set_on, key=lambda name: set_on[name]):
+            # No two in one week, unless less than a week is allowed or the term has run out.
+            day = max(set_on[name] + allowed, previous + min(allowed, WEEK))
+            if self.settings.last_day:
+                day = min(day, self.meetings[-1].day + WEEK)
+            previous = self._off_holidays(day)
+            if previous <= set_on[name] and name not in chosen:
+                raise self._no_day_for(stem(name), day)
+            due[name] = datetime.combine(previous, self.settings.due_time)
+        return due
+
+    def _project_deadlines(
+        self, days: list[date], chosen: dict[str, datetime]
+    ) -> dict[str, datetime]:
+        """The checkpoints, which must come in their order and after the pitch."""
+        pitch = (self._days_of(PITCH) if PITCH in self.site.page_names else []) or days
+        poster = chosen["poster"].date() if "poster" in chosen else days[-1]
+        between = [day for day in days if pitch[0] <= day <= poster] or [poster]
+        paper = self._off_holidays(poster + WEEK)
+        if paper <= poster and "paper" not in chosen:
+            raise self._no_day_for("paper", poster + WEEK)
+        begins = self.settings.hours[0]
+        due = {
+            "slide": datetime.combine(between[(len(between) - 1) // 2], begins),
+            "poster": datetime.combine(poster, begins),
+            "paper": datetime.combine(paper, self.settings.due_time),
+        }
+        due |= {name: chosen[name] for name in due if name in chosen}
+        stages = {"pitch": datetime.combine(pitch[0], time.min), **due}
+        # A default slide falls with a poster that is too early, so the fault is then the poster's.
+        if "slide" not in chosen:
+            del stages["slide"]
+        for (earlier, first), (later, second) in pairwise(stages.items()):
+            if second < first:
+                raise fault(
+                    self.site.course["due"],
+                    f"`due`: the {later} would be due on {dates.spell(second)}, before the "
+                    f"{earlier} on {dates.spell(first)}. The project's order is pitch, slide, "
+                    "poster, paper.",
+                )
+        return due
+
+    def _off_holidays(self, day: date) -> date:
+        """Move a deadline off a holiday: to the next class day, while the term lasts.
+
+        If the holiday outlasts the term, it moves to the nearest day that is left.
+        """
+        if not self.is_holiday(day):
+            return day
+        latest = max((self.settings.last_day or day) + WEEK, self.meetings[-1].day)
+        if (next_class := next(self._class_days(day))) <= latest:
+            return next_class
+        later = (day + timedelta(days=n) for n in range((latest - day).days + 1))
+        earlier = (day - timedelta(days=n) for n in count())
+        return next(other for other in chain(later, earlier) if not self.is_holiday(other))
+
+    def _no_day_for(self, work: str, day: date) -> CourseError:
+        return fault(
+            self.site.course["holidays"],
+            f"`holidays`: {work} would be due on {dates.spell(day)}, in a holiday that outlasts "
+            f"the term. Give it a date, as in `due: {{{work}: {dates.spell(day)}}}`.",
+        )
 
     def _chosen_deadlines(self) -> dict[str, datetime]:
         """Those of `due`, but for work that has been dropped."""
@@ -148,15 +197,16 @@ class Schedule:
             for name in [word] if word in CHECKPOINTS else match(key, pages, "due", [*CHECKPOINTS]):
                 if name in chosen:
                     raise fault(key, f"`due` already has a date for {stem(name)}. Keep one.")
-                if (set_on := self.set_on.get(name)) and day < set_on[-1]:
+                in_class = name in ("slide", "poster")
+                usual = self.settings.hours[0] if in_class else self.settings.due_time
+                chosen[name] = datetime.combine(day, usual if clock is None else clock)
+                set_on = self.set_on.get(name)
+                if set_on and chosen[name] < datetime.combine(set_on[-1], self.settings.hours[0]):
                     raise fault(
                         key,
                         f"`due`: {stem(name)} would be due on {dates.spell(day)}, before its "
                         f"lecture on {dates.spell(set_on[-1])}. Give a later date.",
                     )
-                in_class = name in ("slide", "poster")
-                usual = self.settings.hours[0] if in_class else self.settings.due_time
-                chosen[name] = datetime.combine(day, usual if clock is None else clock)
         published = {*self.set_on, *(CHECKPOINTS if self.has_project else ())}
         return {name: when for name, when in chosen.items() if name in published}
 

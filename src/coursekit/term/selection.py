@@ -100,8 +100,9 @@ class Selection:
 
     @cached_property
     def _project_is_in_place(self) -> bool:
-        named = (name for task in SHARE.keys() & self.present for name in self.named_lectures(task))
-        return set(named) <= set(self.taught)
+        """Whether the lectures of the pitch and the first check-in are taught, in that order."""
+        named = [n for task in SHARE if task in self.present for n in self.named_lectures(task)]
+        return [name for name in self.taught if name in named] == list(dict.fromkeys(named))
 
     def _is_set(self, task: str) -> bool:
         if task in self.dropped or task not in self.present:
@@ -198,6 +199,9 @@ def match(item: Text, pages: list[str], key: str, words: list[str] | None = None
         named = [name for name, own in numbers.items() if own is not None and low <= own <= high]
         exact = [name for name in named if re.match(r"\d+-", stem(name))]  # 12 is not 12b
         return exact if exact and low == high else named
+
+    if re.fullmatch(r"[\d\W_]+", typed):  # without its punctuation, 1.2 would be 12
+        raise fault(item, f"`{key}`: {item} is not a number or a span. Write it like 1, 3-5.")
 
     def shorter(name: str) -> list[str]:
         """`09-regularization` is also `regularization`, and `B-trees` is also `B`."""

@@ -133,16 +133,16 @@ def _late(schedule: Schedule, _: Page) -> str:
     days, penalty = schedule.settings.late_days, schedule.settings.late_penalty
     cost = f"loses {penalty}% of its points for each day or part of a day"
     cost = {0: "loses nothing, if you tell us first", 100: "earns no points"}.get(penalty, cost)
+    work = "an assignment" if schedule.set_on else "a paper"  # the rest is presented in class
     if not days:
-        return f"An assignment that is late {cost}."
-    shared = " A group's late work uses a day of each member's." * (
-        schedule.settings.group_size > 1
+        return f"{work.capitalize()} that is late {cost}."
+    text = (
+        f"You have {_counted(days, 'late day')} for the term. A late day moves {work}'s "
+        "deadline by 24 hours, and you need give no reason."
     )
-    return (
-        f"You have {_counted(days, 'late day')} for the term. A late day moves an assignment's "
-        f"deadline by 24 hours, and you need give no reason.{shared} With none left, an assignment "
-        f"that is late {cost}."
-    )
+    if schedule.settings.group_size > 1:
+        text += " A group's late work uses a day of each member's."
+    return f"{text} With none left, {work} that is late {cost}."
 
 
 def _solutions(schedule: Schedule, _: Page) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from coursekit import addresses
 from coursekit.site import Site
-from coursekit.term.catalogue import in_order, is_appendix
+from coursekit.term.catalogue import in_order, is_appendix, solution_of, stem
 from coursekit.term.reading import SITE_KEYS, one_text
 from coursekit.term.selection import PROJECT
 
@@ -24,18 +24,29 @@ def settings(site: Site) -> dict[str, Any]:
         home = [{"text": "Home", "href": "index.qmd"}] * ("index.qmd" in published)
         parts = [{"section": name, "contents": pages} for name, pages in sections(site).items()]
         website["sidebar"] = {"contents": home + parts}
-    courses = {
-        part.course for name in published if (part := site.selection.catalogue.part_of(name))
-    }
-    has = {
+    project = {"render": render} if render else {}
+    return {"project": project, "website": website, "course-has": flags(site)}
+
+
+def flags(site: Site) -> dict[str, Any]:
+    """What `when-meta="course-has.NAME"` can ask about."""
+    published = site.page_names
+    tasks = [name for name in published if posixpath.dirname(name) in ("warmups", "assignments")]
+    warmups = [name for name in tasks if name.startswith("warmups/")]
+    parts = filter(None, map(site.selection.catalogue.part_of, published))
+    return {
         "term": "first-day" in site.course,
         "staff": bool(site.course.keys() & {"staff", "office-hours"}),
         "groups": not re.match(r"0*1\b", str(site.course.get("group-size"))),
+        "warmups": bool(warmups),
+        "warmup-solutions": any(solution_of(name) in published for name in warmups),
         "assignments": bool(set(assignments(site)) - {PROJECT}),
         "project": PROJECT in published,
-    } | dict.fromkeys(sorted(courses - {""}), True)
-    project = {"render": render} if render else {}
-    return {"project": project, "website": website, "course-has": has}
+        "graded-work": bool(assignments(site)),
+        "grades": bool(assignments(site)) or "grades" in site.course,
+        "page": {stem(name): True for name in [*site.selection.lectures, *tasks]},
+        "solution": {stem(name): True for name in tasks if solution_of(name) in published},
+    } | {part.course: True for part in parts if part.course}
 
 
 def title(site: Site) -> str:

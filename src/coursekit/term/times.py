@@ -4,7 +4,7 @@ Each function raises a ValueError that says what to write.
 """
 
 import re
-from datetime import time
+from datetime import date, datetime, time
 from zoneinfo import ZoneInfo, available_timezones
 
 from coursekit.term.reading import plain, suggest
@@ -13,10 +13,12 @@ DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sun
 # As registrars write them.
 LETTERS = {"m": 0, "t": 1, "w": 2, "weds": 2, "r": 3, "h": 3, "thr": 3, "f": 4, "u": 6}
 SHORT = re.compile(r"mo|tu|we|th|fr|sa|su|[mtwrhfu]")
+LIST_MARKS = (",", ";", "/", r"\|", r"\band\b|[&+]", r"[()]")
 CLOCK = re.compile(r"(\d\d?)(?:[:.h]?(\d\d)(?::00)?)? ?(?:h|([ap])\.?(?:m\.?)?)?")
 CLASS_MINUTES = 75
 NOON, DAY = 12 * 60, 24 * 60
 
+ZONE_EXAMPLE = "Name a city that keeps your time, like America/New_York or Berlin."
 # zoneinfo has an EST too, but it keeps no summer time, which those who type it mostly do.
 ZONES = {
     "America/New_York": "eastern et est edt",
@@ -35,25 +37,52 @@ UNCLEAR_ZONES = {
     "ist": "Asia/Kolkata, Europe/Dublin or Asia/Jerusalem",
     "aest": "Australia/Sydney or Australia/Brisbane",
     "gmt": "Europe/London or UTC",
+    "victoria": "Australia/Melbourne or America/Vancouver",
+    "sanjuan": "America/Puerto_Rico or America/Argentina/San_Juan",
+    "cordoba": "America/Argentina/Cordoba or Europe/Madrid",
+    "samoa": "Pacific/Apia or Pacific/Pago_Pago",
 }
+# The zones that may be named by their city. Brazil/East and America/Indiana/Petersburg may not.
+CITY_ZONE = re.compile(r"(?!Brazil|Chile|Mexico)\w+/(?!(?:North|South|West)$)[^/]+")
 
 
 def parse_days(typed: str) -> tuple[int, ...]:
     """Days of the week, from 0 for Monday."""
     text = typed.casefold()
-    if span := re.fullmatch(r"(\w+)\.? ?([-–—]| to | through ) ?(\w+)\.?", text):
-        first, last = _days(span[1], typed)[0], _days(span[3], typed)[-1]
+    span = re.fullmatch(r"(\w+)\.? ?([-–—]| to | through ) ?(\w+)\.?", text)
+    if span and len(ends := _days(span[1], typed) + _days(span[3], typed)) == 2:
+        first, last = ends
         gap = (last - first) % 7  # a week may begin on Saturday or Sunday
         if gap and (span[2].strip().isalpha() or (first, last) == (0, 4)):
             return tuple(sorted((first + n) % 7 for n in range(gap + 1)))
         if gap > 1:
             one, other = DAYS[first], DAYS[last]
             raise ValueError(f"{typed} could be `{one} and {other}` or `{one} to {other}`.")
-    words = [word for word in re.findall(r"\w+", text) if word not in ("and", "every", "on")]
-    days = [day for word in words for day in _days(word, typed)]
+    days = _listed_days(text, typed)
     if not days or len(set(days)) < len(days):
         raise ValueError(f"{typed} must name each day once. Write it like Tue/Thu or MWF.")
+    if re.search("[-–—]", text) and any(re.search(mark, text) for mark in LIST_MARKS):
+        raise ValueError(f"{typed} could be a span or a list. Name each day, like Mon/Tue/Wed.")
+    for mark in (*LIST_MARKS, r"[-–—]", " "):
+        groups = sum(len(_listed_days(group, typed)) > 1 for group in re.split(mark, text))
+        if groups > 1 or (len(days) > 2 and not _in_week_order(days)):
+            together = "/".join(DAYS[day][:3] for day in sorted(days))
+            raise ValueError(
+                f"{typed} looks like the days of two sections, and a site has one schedule. Give "
+                f"one section's days or, for one class that meets on them all, write {together}."
+            )
     return tuple(sorted(days))
+
+
+def _listed_days(text: str, typed: str) -> list[int]:
+    words = [word for word in re.findall(r"\w+", text) if word not in ("and", "every", "on")]
+    return [day for word in words for day in _days(word, typed)]
+
+
+def _in_week_order(days: list[int]) -> bool:
+    """Whether no day is repeated or out of order, in a week that begins on the first of them."""
+    offsets = [(day - days[0]) % 7 for day in days]
+    return offsets == sorted(set(offsets))
 
 
 def _days(word: str, typed: str) -> list[int]:
@@ -125,18 +154,48 @@ def spell(clock: time) -> str:
 
 
 def parse_zone(typed: str) -> ZoneInfo:
-    """A zone, by its name in the tz database, by its city, or by a common name."""
-    name = plain(re.sub(r"(?i)^us |\b(?:standard|daylight|time)\b|\(.*\)", "", typed))
+    """A zone, by its name in the tz database, by its city, or by a common name.
+
+    A note in brackets, as in `Eastern Time (US & Canada)`, must agree with the name.
+    """
+    name = re.sub(r"\(.*?\)", "", typed).strip()
+    zone = _zone(name)
+    for note in re.findall(r"\((.*?)\)", typed):
+        if not _describes(note, zone):
+            raise ValueError(f"{typed} is unclear: {name} alone means {zone}. {ZONE_EXAMPLE}")
+    return zone
+
+
+def _zone(typed: str) -> ZoneInfo:
+    name = plain(re.sub(r"(?i)^us |\b(?:standard|daylight|time)\b", "", typed))
+    if "mountainstandard" in plain(typed):  # which Arizona keeps all year
+        name = "mst"
     if name in UNCLEAR_ZONES:
         raise ValueError(f"{typed} could be {UNCLEAR_ZONES[name]}. Write the one you mean.")
     # An offset is left out: it keeps no summer time, and the tz database reverses its sign.
     zones = sorted(z for z in available_timezones() if "/" in z and not z.startswith("Etc/"))
-    names = {zone.rpartition("/")[2]: zone for zone in zones} | {zone: zone for zone in zones}
-    short = [(word, zone) for zone, words in ZONES.items() for word in words.split()]
-    for known, zone in reversed([*names.items(), *short, ("UTC", "UTC"), ("Etc/UTC", "UTC")]):
-        if plain(known) == name:
-            return ZoneInfo(zone)
-    example = "Name a city that keeps your time, like America/New_York or Berlin."
-    # What looks like an abbreviation, as EST does AEST, is on another continent.
-    hint = example if re.search(r"\d|^\w{,4}$", typed) else suggest(typed, names, example)
+    names = {zone.partition("/")[2]: zone for zone in zones if CITY_ZONE.fullmatch(zone)}
+    names |= {zone: zone for zone in zones} | {"UTC": "UTC", "Etc/UTC": "UTC"}
+    common = {word: zone for zone, words in ZONES.items() for word in words.split()}
+    if key := ({plain(known): zone for known, zone in names.items()} | common).get(name):
+        return ZoneInfo(key)
+    # The nearest spelling to an abbreviation, as EST is to AEST, is on another continent.
+    abbreviated = re.search(r"\d|^\w{,4}$", typed)
+    hint = ZONE_EXAMPLE if abbreviated else suggest(typed, names, ZONE_EXAMPLE)
     raise ValueError(f"{typed} is not a time zone. {hint}")
+
+
+def _describes(note: str, zone: ZoneInfo) -> bool:
+    """Whether a note is a zone's abbreviation, offset or country, or a zone with its clock."""
+    seasons = [datetime(date.today().year, month, 1) for month in (1, 7)]
+    if offset := re.fullmatch(r"(?i)(?:utc|gmt) ?([-+])(\d\d?):?(\d\d)?", note):
+        written = f"{offset[1]}{offset[2]:0>2}{offset[3] or '00'}"
+        return any(f"{day.replace(tzinfo=zone):%z}" == written for day in seasons)
+    if plain(note) in ("us", "usa", "uscanada", "usandcanada"):
+        return zone.key.startswith(("America/", "US/"))
+    if {*note.upper().split("/")} <= {zone.tzname(day) for day in seasons}:
+        return True
+    try:
+        return all(_zone(note).utcoffset(day) == zone.utcoffset(day) for day in seasons)
+    except ValueError:
+        return False

@@ -12,7 +12,9 @@ from outlines import FIRST, SECOND, TERM, numbers, site_with
 from sites import ROOT
 
 from coursekit.errors import CourseError
+from coursekit.site import Site
 from coursekit.term import links, served, settings, sitewide
+from coursekit.term.catalogue import Catalogue, stem
 from coursekit.term.reading import KEYS, read
 
 EITHER = ("project-pitch", "project-check-in", "mind-map")
@@ -104,6 +106,16 @@ def test_grades_may_be_fractions_and_have_other_names(course):
         ("due:\n  postr: 1 April", 6, "Did you mean `poster`?"),
         ("due:\n  3: 14 January", 6, "before its lecture on 9 February 2027"),
         ("due:\n  1: 1 March\n  1-penguins: 2 March", 7, "already has a date"),
+        ("due:\n  3: 9 February, 9 am", 6, "before its lecture on 9 February 2027"),
+        ("due:\n  paper: 1 April", 6, "paper would be due on 1 April 2027, before the poster"),
+        ("due: {poster: 8 April, paper: 8 April 9 am}", 5, "before the poster on 8 April"),
+        ("due: {slide: 8 April, poster: 1 April}", 5, "before the slide on 8 April"),
+        ("due: {slide: 20 April}", 5, "before the slide on 20 April"),
+        ("due: {slide: 14 January}", 5, "before the pitch on 16 February"),
+        ("due: {poster: 5 January}", 5, "poster would be due on 5 January 2027, before the pitch"),
+        ("events:\n  Quiz: March 25, 27", 6, "than one day"),
+        ("drop: 1.2", 5, "not a number or a span"),
+        ("solutions: {assignments: 1/2}", 5, "not a number or a span"),
         ("lectures: 1-30", 5, "The highest number is 24"),
         ("drop: assignments 5 and 6", 5, "could be lecture 6 or assignment 6"),
         ("drop:\n  - hw2\n  - 3-4", 7, "could be lecture 3-4 or assignment 3-4"),
@@ -198,8 +210,8 @@ def test_a_page_may_not_include_a_secret(tmp_path, secret):
 
 def test_an_added_lecture_takes_its_place_by_its_name(tmp_path):
     outlines.make(tmp_path)
-    for stem in ("05b-law", "25-graphs", "C-proofs"):
-        (tmp_path / f"lectures/{stem}.qmd").touch()
+    for name in ("05b-law", "25-graphs", "C-proofs"):
+        (tmp_path / f"lectures/{name}.qmd").touch()
     site = site_with(tmp_path, "lectures: first")
     last = {heading: pages[-1] for heading, pages in sitewide.sections(site).items()}
     assert last == {
@@ -254,3 +266,17 @@ def test_an_ordinary_page_loads_no_slow_library(course):
     code += "e.reply(pathlib.Path('lectures/10-kernels.qmd').resolve()); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).split()
     assert not {"pydantic", "dateutil", "icalendar"} & set(loaded)
+
+
+def test_the_pages_ask_only_about_flags_that_exist_and_promise_no_hidden_solution():
+    flags = sitewide.flags(Site(ROOT))
+    stems = {stem(name) for name in Catalogue.read(ROOT).pages}
+    for folder in (".", "lectures", "warmups", "assignments"):
+        for path in (ROOT / folder).glob("*.qmd"):
+            text = path.read_text("utf-8")
+            for flag, page in re.findall(r'"course-has\.([\w-]+)\.?([\w-]*)"', text):
+                assert flag in {*flags, "first", "second"} and page in {*stems, ""}, path
+            always = re.sub(r"\[[^\]]*\]\{\.content-visible", "", text)
+            assert not re.search(
+                r"(open|read|look at|with|in) (the|a) solution(?! that)", always
+            ), path

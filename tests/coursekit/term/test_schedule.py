@@ -39,7 +39,11 @@ def test_classes_fall_where_a_recurrence_rule_puts_them(course, first, days, gap
     off = [first + timedelta(days=gap + n) for n in range(length + 1)]
     typed = f"first-day: {first}\ndays: {[times.DAYS[day] for day in days]}\ntime: 10:30\n"
     typed += f"time-zone: UTC\nholidays: {off[0]} to {off[-1]}\nlectures: {taught}"
-    schedule = Schedule(course(typed))
+    try:
+        schedule = Schedule(course(typed))
+    except CourseError as error:
+        assert "outlasts the term" in str(error) and length >= 7
+        return
     wanted = [
         d.date() for d in rrule(WEEKLY, first, byweekday=days, count=60) if d.date() not in off
     ]
@@ -79,6 +83,37 @@ def test_due_dates_of_ones_own(course):
         "20 Apr 14:30",
         "27 Apr 17:00",
     ]
+
+
+AUTUMN = "first-day: 13 September 2027\ndays: TR\ntime: 10:30\ntime-zone: UTC\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "paper"),
+    [
+        ("last-day: 16 December\nholidays: 20 December to 7 January", "19 Dec"),
+        ("last-day: 16 December\nholidays: [20-31 December, 1-7 January]", "19 Dec"),
+        ("last-day: 16 December\nholidays: 23 December", "22 Dec"),
+        ("last-day: 16 December\nholidays: 17 Dec to 7 Jan\ndue: {paper: 20 Dec}", "20 Dec"),
+        ("last-day: 15 December\nholidays: 21 December", "22 Dec"),
+        ("holidays: [20 Dec to 7 Jan, 23-25 Nov]", "19 Dec"),
+        ("holidays: 13-17 December", "21 Dec"),
+    ],
+)
+def test_a_holiday_moves_no_deadline_past_the_term(course, typed, paper):
+    deadlines = due(Schedule(course(AUTUMN + typed)))
+    assert f"{deadlines['paper']:%d %b}" == paper and max(deadlines.values()).year == 2027
+
+
+def test_work_with_no_day_left_needs_a_date(course):
+    with pytest.raises(CourseError, match=r"course.yml:6: .* `due: {paper: 23 December 2027}`"):
+        Schedule(course(f"{AUTUMN}last-day: 16 December\nholidays: 17 Dec to 7 Jan"))
+
+
+def test_the_pitch_comes_before_the_check_ins_in_any_order_of_lectures(course):
+    site = course("lectures: 13-24, 1-12")
+    text = shortcodes.expand(site, site.page("schedule.qmd"), "schedule")
+    assert text.index("project-pitch") < text.index("project-check-in")
 
 
 def test_lectures_are_taught_in_the_order_given(course):

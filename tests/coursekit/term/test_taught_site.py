@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import time
 
 import lxml.html
 import pytest
@@ -29,6 +30,7 @@ drop: 2
 solutions: {{assignments: all}}
 """
 LINKS = "[two](02-two.qmd), [three](03-deleted.qmd), [its warmup](../warmups/second.qmd)"
+PICTURE = "![](/pictures/answer.svg){fig-alt=Answer}\n"
 WRITTEN = {
     "course.yml": COURSE,
     "_outline.yml": "parts: [{title: Part, lectures: [01-one, 02-two, 03-deleted, A-refresher]}]\n"
@@ -39,7 +41,8 @@ WRITTEN = {
     "lectures/02-two.qmd": f"---\ntitle: Two\n---\n{cell('1 / 0')}",
     "warmups/second.qmd": "---\ntitle: Second\nlecture: 02-two\n---\n",
     "assignments/1-sums.qmd": "---\ntitle: Sums\nlecture: 01-one\n---\n\n[A](solutions/1-sums.qmd)",
-    "assignments/solutions/1-sums.qmd": f"---\ntitle: Solved\n---\n{cell(SECRET)}",
+    "assignments/solutions/1-sums.qmd": f"---\ntitle: Solved\n---\n{cell(SECRET)}\n{PICTURE}",
+    "pictures/answer.svg": '<svg xmlns="http://www.w3.org/2000/svg"><text>okapis</text></svg>',
     "private/1-sums.qmd": cell("print('wombats, an answer of my very own'.upper())"),
     "setup.qmd": "## GPU {#gpu}\n",
     "acknowledgements.qmd": "Thanks.\n",
@@ -160,3 +163,73 @@ def test_a_running_preview_follows_the_file(site, page):
         expect(page.locator(".navbar-title")).to_have_text("Learning", timeout=PATIENCE)
         expect(page.locator("main")).to_contain_text("Tue 19 Jan")
     assert "Executing" not in (site.parent / "preview.log").read_text()
+
+
+def eventually(condition):
+    deadline = time.monotonic() + PATIENCE / 1000
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+
+
+@pytest.mark.parametrize("program", ["quarto", "course"])
+def test_a_solution_is_withdrawn_under_a_preview_with_no_page_open(site, program):
+    def traces():
+        folders = site / "_site", site / ".course/preview"
+        try:
+            return holding("quaggas", *folders) + holding("okapis", *folders)
+        except FileNotFoundError:  # it is being removed
+            return True
+
+    with preview(site, program):
+        assert {"1-sums.html", "search.json", "answer.svg"} <= set(traces())
+        edit(site / "course.yml", "assignments: all", "assignments: none")
+        eventually(lambda: not traces())
+    assert (site / "_site/assignments/1-sums.html").stat().st_size
+
+
+@pytest.mark.parametrize("program", ["quarto", "course"])
+def test_an_open_page_is_dropped_and_put_back(site, page, program):
+    lecture, body = site / "lectures/01-one.qmd", page.locator("body")
+    (site / "course.yml").write_text("drop: 2")
+    with preview(site, program) as address:
+        page.goto(f"{address}lectures/01-one.html", timeout=PATIENCE)
+        edit(site / "course.yml", "drop: 2", "drop: 1-2")
+        expect(body).not_to_contain_text("its warmup", timeout=PATIENCE)
+        edit(site / "course.yml", "drop: 1-2", "drop: 2")
+        expect(body).to_contain_text("its warmup", timeout=PATIENCE)
+        assert "its warmup" in page.request.get(page.url.replace(".html", ".slides.html")).text()
+
+        moved = lecture.rename(site.parent / lecture.name)
+        expect(body).not_to_contain_text("its warmup", timeout=PATIENCE)
+        moved.rename(lecture)
+        expect(body).to_contain_text("its warmup", timeout=PATIENCE)
+
+
+@pytest.mark.parametrize(
+    ("drop", "gone", "kept"),
+    [
+        ("project", "project|poster|presented", "assignment"),
+        ("assignment 1", "assignment", "project"),
+        ("project, assignment 1", "project|assignment|rubric|Grading|late|Groups", "Computing"),
+    ],
+)
+def test_the_syllabus_speaks_only_of_work_that_is_set(site, drop, gone, kept):
+    (site / "assignments/project.qmd").write_text("---\ntitle: Project\n---\n")
+    (site / "course.yml").write_text(f"{TERM}drop: [2, {drop}]")
+    done = run(site, "quarto", "render", "syllabus.qmd")
+    assert done.returncode == 0, done.stdout
+    text = html(site, "syllabus.html").find(".//main").text_content()
+    assert not re.findall(rf"\b(?:{gone})", text, re.IGNORECASE) and kept in text
+
+
+def test_a_warmup_speaks_of_its_solution_only_while_that_is_public(site):
+    warmup = "warmups/studying-up.qmd"
+    text = 'Write it[, then peek]{.content-visible when-meta="course-has.solution.studying-up"}.'
+    (site / warmup).write_text(f"---\ntitle: Up\nlecture: 01-one\n---\n\n{text}")
+    (site / "warmups/solutions").mkdir()
+    (site / "warmups/solutions/studying-up.qmd").write_text("Solved.")
+    for public, wanted in [("all", "Write it, then peek."), ("none", "Write it.")]:
+        (site / "course.yml").write_text(f"drop: 2\nsolutions: {{warmups: {public}}}")
+        assert run(site, "quarto", "render", warmup).returncode == 0
+        assert wanted in html(site, "warmups/studying-up.html").text_content()

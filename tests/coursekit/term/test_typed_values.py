@@ -45,10 +45,21 @@ def test_dates_of_other_countries(typed):
     assert dates.parse(typed) == date(2027, 3, 2)
 
 
-@pytest.mark.parametrize("typed", ["Feb 16, 27", "March 25/27", "16 & 18 Feb", "Feb 16, Mar 9"])
-def test_a_second_day_is_not_taken_for_a_year(typed):
-    with pytest.raises(ValueError, match="List them"):
-        dates.parse_span(typed, FIRST)
+@pytest.mark.parametrize("parse", [dates.parse, dates.parse_span, dates.parse_moment])
+@pytest.mark.parametrize(
+    "typed",
+    ["Feb 16, 27", "March 25/27", "16 & 18 Feb", "Feb 16, Mar 9", "26 27 March", "Mon/Tue 8 March"],
+)
+def test_a_second_day_is_not_taken_for_a_year(parse, typed):
+    with pytest.raises(ValueError, match="List several days"):
+        parse(typed, FIRST)
+
+
+def test_a_span_is_not_taken_for_one_day():
+    with pytest.raises(ValueError, match="more than one day"):
+        dates.parse("March 25-27", FIRST)
+    with pytest.raises(ValueError, match="one day or a span"):
+        dates.parse_span("10-14", FIRST)
 
 
 def test_a_span_in_figures_with_no_year():
@@ -70,7 +81,7 @@ def test_a_span_in_figures_with_no_year():
         ("12 Janury 2027", "Did you mean `January`?"),
         ("March 2027", "needs both a day and a month"),
         ("8 March 2026", "Is its year right?"),
-        ("March 8, 10", "Is its year right?"),
+        ("March 8, 10", "more than one day"),
         ("no", "is not a date"),
     ],
 )
@@ -130,6 +141,8 @@ def test_a_deadline(typed, clock):
         (["MW", "Mondays and Wednesdays", "every Monday and Wednesday"], (0, 2)),
         (["Monday to Friday", "M-F", "MTWRF", "MTWThF"], (0, 1, 2, 3, 4)),
         (["Sunday to Tuesday", "SuMoTu", "UMT"], (0, 1, 6)),
+        (["MW F", "MW and F", "Mon, Wed and Fri"], (0, 2, 4)),
+        (["MTWR", "Mon/Tue/Wed/Thu", "Monday, Tuesday, Wednesday and Thursday"], (0, 1, 2, 3)),
         (["Th", "R", "Thursdays"], (3,)),
     ],
 )
@@ -160,6 +173,10 @@ def test_the_time_of_a_class(forms, begins, ends):
         (["america/new york", "New York", "EST", "Eastern Time", "US Eastern"], "America/New_York"),
         (["Europe/London", "london", "UK time"], "Europe/London"),
         (["utc"], "UTC"),
+        (["Eastern Time (US & Canada)", "New York (EST/EDT)", "Eastern (ET)"], "America/New_York"),
+        (["Paris (CET)", "(UTC+01:00) Paris", "Europe/Paris (UTC+2)"], "Europe/Paris"),
+        (["Sydney (AEST)", "Australia/Sydney (Melbourne)"], "Australia/Sydney"),
+        (["Central Time (Chicago)", "America/Chicago (CST)"], "America/Chicago"),
     ],
 )
 def test_a_time_zone(forms, zone):
@@ -190,6 +207,38 @@ def test_what_is_refused(parse, typed, words):
     with pytest.raises(ValueError) as error:
         parse(typed)
     assert words in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *["MW and TR", "MW/TR", "MW TTh", "MW, TR", "MWF & TR", "MW-TR", "MW to TR", "MT + RF"],
+        *["Mon/Wed and Tue/Thu", "Mon & Wed; Tue & Thu", "M/W T/Th", "Mon, Wed, Tue, Thu"],
+        *["MWF and R", "MW or TR", "MW (TR)", "Mon-Wed, Fri", "M-W/T-R"],
+    ],
+)
+def test_two_sections_or_a_span_in_a_list_are_not_taken_for_one_list_of_days(typed):
+    with pytest.raises(ValueError):
+        times.parse_days(typed)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *[
+            "Eastern Standard Time (Sydney)",
+            "Eastern (Australia)",
+            "EST (AEST)",
+            "London (Ontario)",
+        ],
+        *["Central Time (Adelaide)", "(GMT+10:00) Eastern", "Mountain (Arizona)", "BST (Dhaka)"],
+        *["Central (Mexico City)", "US Mountain Standard Time", "Eastern (US) (Sydney)"],
+        *["West", "East", "South", "Victoria", "San Juan", "Petersburg"],
+    ],
+)
+def test_a_zone_that_may_be_another_is_refused(typed):
+    with pytest.raises(ValueError):
+        times.parse_zone(typed)
 
 
 PIECES = ["1", "12", "31", "2027", "9" * 30, "²", "-", "/", ".", " ", ":", "Feb", "Tue", "to", "pm"]
