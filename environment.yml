@@ -18,7 +18,8 @@ dependencies:
   - lightning=2.6
   # Downloads
   - filelock=4.2
-  - pooch=1.9
+  - platformdirs=4
+  - requests=2.34
   - tqdm=4.70
   # The site
   - beautifulsoup4=4.15

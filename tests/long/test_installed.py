@@ -66,7 +66,7 @@ def test_the_library_imports_only_what_it_depends_on():
     """So that a student who wants it alone needs none of the site's tooling."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     declared = {re.match(r"[\w-]+", line)[0] for line in project["dependencies"]}
-    declared |= {"cycler", "ipython", "requests"}  # from matplotlib, ipywidgets and pooch
+    declared |= {"cycler", "ipython"}  # matplotlib and ipywidgets bring these
     imported = set()
     for path in (ROOT / "src/mlcourse").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):

@@ -14,7 +14,6 @@ import os
 import shutil
 import sys
 import tarfile
-import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -22,14 +21,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
+from platformdirs import user_cache_dir
 from requests import RequestException
 
 from mlcourse.data import _transfer
-
-with warnings.catch_warnings():
-    # In a notebook, importing pooch warns that its progress bar will be plain text.
-    warnings.filterwarnings("ignore", "IProgress not found")
-    import pooch
 
 MIRROR_VARIABLE = "COURSE_DATA_MIRROR"  # coursekit sets it from course.yml
 
@@ -49,7 +44,7 @@ class DataError(RuntimeError):
 
 def cache_folder() -> Path:
     """The folder in which downloads are kept."""
-    folder = os.environ.get("MLCOURSE_CACHE") or pooch.os_cache("mlcourse")
+    folder = os.environ.get("MLCOURSE_CACHE") or user_cache_dir("mlcourse")
     return Path(folder).expanduser()
 
 
