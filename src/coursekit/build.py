@@ -11,13 +11,13 @@ from coursekit import assets, finish, record, rendering, results
 from coursekit.errors import CourseError
 from coursekit.execute import staleness
 from coursekit.execution import Execution
-from coursekit.record import Record
+from coursekit.record import Manifest
 from coursekit.site import Site
 from coursekit.term import solutions
 from coursekit.term.prepare import prepare
 
 # Starting Quarto for one page takes about as long as this many pages of a whole render.
-PAGES_A_START = 3
+START_COST_IN_PAGES = 3
 MOST_ROUNDS = 8  # of pages that write what other pages read
 
 
@@ -31,8 +31,8 @@ def build(site: Site, fresh: bool, only: list[str] | None = None) -> None:
     if not _is_free(lock):
         print("Waiting for another build of this site to end.", file=sys.stderr, flush=True)
     with lock:
-        site = Site(site.root)  # as it is after any wait
-        prepare(site)  # or Quarto would go by the last render's list of pages
+        site = Site(site.root)  # read again, in case it changed during the wait
+        prepare(site)  # or Quarto would use the last render's list of pages
         Build(site, fresh, only).run()
 
 
@@ -47,17 +47,19 @@ class Build:
 
     def run(self) -> None:
         site = self.site
-        if finished := finish.__name__ in str(site.quarto.get("project", {}).get("post-render")):
+        if has_post_render := finish.__name__ in str(
+            site.quarto.get("project", {}).get("post-render")
+        ):
             assets.node_modules(site)  # now, so that a missing Node does not waste a long build
-        stale = [name for name in self.names if self._look_at(name)]
+        stale = [name for name in self.names if self._must_execute(name)]
         execution = Execution(site, stale, self.fresh)
         if self.failures:
             self._execute(execution)
-        old, now = Record.stored(site), Record.now(site)
-        anew = self.fresh and not self.only
-        known = old.pages if old and not (anew or now.changes_every_page(site, old)) else {}
+        old, now = Manifest.stored(site), Manifest.now(site)
+        from_scratch = self.fresh and not self.only
+        built = old.pages if old and not (from_scratch or now.changes_every_page(site, old)) else {}
         shutil.rmtree(self.new, ignore_errors=True)
-        if not self.only and PAGES_A_START * len(self._changed(known)) > len(self.published):
+        if not self.only and START_COST_IN_PAGES * len(self._changed(built)) > len(self.published):
             with rendering.running(site, self.new) as render:
                 self._execute(execution, on_failure=render.stop)
                 render.wait()
@@ -66,18 +68,18 @@ class Build:
             if site.output.is_dir():
                 shutil.copytree(site.output, self.new)
             rendering.render_again(
-                site, self.new, self.published if self.only else self._changed(known)
+                site, self.new, self.published if self.only else self._changed(built)
             )
             self.new.mkdir(exist_ok=True)
-            if finished:
+            if has_post_render:
                 finish.refresh(site, self.new)
         if stale:
             self._catch_up()
         _swap(self.new, site.output)
-        if known or not self.only:
+        if built or not self.only:
             # A listing may show the pages that a partial build has changed.
-            behind = self._listings() if self.only else []
-            now.pages = {n: d for n, d in (known | self.digests).items() if n not in behind}
+            outdated = self._listings() if self.only else []
+            now.pages = {n: d for n, d in (built | self.digests).items() if n not in outdated}
             now.store(site)
         if not self.only:
             results.prune(site)
@@ -97,19 +99,19 @@ class Build:
             + "\n".join(f"{name}: {reason}" for name, reason in late.items())
         )
 
-    def _look_at(self, name: str) -> bool:
-        """Whether the page must execute. If not, note its digest."""
+    def _must_execute(self, name: str) -> bool:
+        """Whether the page is out of date. If it is not, record its digest."""
         try:
             page = self.site.page(name)
             if (self.fresh and page.steps) or staleness.why_stale(self.site, page):
                 return True
-            self.digests[name] = record.of_page(self.site, page)
+            self.digests[name] = record.digest_of_page(self.site, page)
         except CourseError as error:
             self.failures[name] = error
         return False
 
-    def _changed(self, known: dict[str, str]) -> list[str]:
-        changed = [n for n in self.published if self.digests.get(n, "stale") != known.get(n)]
+    def _changed(self, built: dict[str, str]) -> list[str]:
+        changed = [n for n in self.published if self.digests.get(n, "stale") != built.get(n)]
         listings = self._listings() if changed else []
         return [name for name in changed if name not in listings] + listings
 
@@ -117,12 +119,12 @@ class Build:
         return [name for name in self.site.page_names if record.lists_pages(self.site, name)]
 
     def _execute(self, execution: Execution, on_failure: Callable[[], None] | None = None) -> None:
-        """One page's failure does not hide another's."""
+        """Execute every waiting page, and then report all the failures together."""
         for name, failure in execution:
             try:
                 if failure:
                     raise failure
-                self.digests[name] = record.of_page(self.site, self.site.page(name))
+                self.digests[name] = record.digest_of_page(self.site, self.site.page(name))
             except CourseError as error:
                 self.failures[name] = error
                 if on_failure:

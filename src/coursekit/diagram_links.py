@@ -21,17 +21,17 @@ CLICK = re.compile(
 def for_page(site: Site, page: Page, cell: Cell) -> Cell:
     """The diagram with relative addresses, which work under any sub-path."""
     folder = posixpath.dirname(page.name) or "."
-    return _pointed(site, page, cell, lambda built: quote(posixpath.relpath(built, folder)))
+    return _relinked(site, page, cell, lambda built: quote(posixpath.relpath(built, folder)))
 
 
 def for_notebook(site: Site, page: Page, cell: Cell) -> Cell:
     """With full addresses or, if the site's own is not known, with no links to it."""
     home = addresses.published(site)
-    return _pointed(site, page, cell, lambda built: home and home + quote(built))
+    return _relinked(site, page, cell, lambda built: home and home + quote(built))
 
 
 def mistyped(site: Site, page: Page, cell: Cell) -> list[tuple[int, str]]:
-    """The line and address of each link to a page that is missing, and not on purpose."""
+    """The line and address of each link to a page that neither exists nor was dropped."""
     return [
         (cell.line + cell.code.count("\n", 0, click.start()), click["path"])
         for click in CLICK.finditer(cell.code)
@@ -40,7 +40,7 @@ def mistyped(site: Site, page: Page, cell: Cell) -> list[tuple[int, str]]:
     ]
 
 
-def _pointed(site: Site, page: Page, cell: Cell, address: Callable[[str], str | None]) -> Cell:
+def _relinked(site: Site, page: Page, cell: Cell, address: Callable[[str], str | None]) -> Cell:
     """A node whose page is not in the site, such as a dropped lecture, stays as plain text."""
 
     def one(click: re.Match[str]) -> str:

@@ -16,7 +16,7 @@ from coursekit.site import Site
 
 BUILD = "COURSE_BUILD"  # in Quarto's environment: the process id of the build that started it
 WAITING = ".course/waiting.json"  # the pages that this build has still to execute
-WORTH_WARMING = 3  # for fewer pages, importing every package costs more than it saves
+FEWEST_TO_PRELOAD = 3  # for fewer pages, importing every package costs more than it saves
 LONG = 20  # seconds
 
 
@@ -28,19 +28,19 @@ class Execution:
     seconds: dict[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.waiting = sorted(self.waiting, key=self._turn)
-        self._announce()
+        self.waiting = sorted(self.waiting, key=self._priority)
+        self._write_waiting()
 
-    def _turn(self, name: str) -> tuple[bool, ...]:
+    def _priority(self, name: str) -> tuple[bool, ...]:
         """Quick pages go first, so that Quarto has work while the slow ones run.
 
-        The home page and the assignments borrow the lectures' models, so they come after those.
+        The home page and the assignments reuse the lectures' models, so they come after those.
         """
-        borrows = name == "index.qmd" or name.startswith("assignments/")
-        return name not in self.site.page_names, borrows, outline.is_lecture(name)
+        reuses_models = name == "index.qmd" or name.startswith("assignments/")
+        return name not in self.site.page_names, reuses_models, outline.is_lecture(name)
 
     def __iter__(self) -> Iterator[tuple[str, CourseError | None]]:
-        """Each page with its failure, if any. Quarto gets a page once the next is asked for."""
+        """Execute and yield each page, with its error if any. Quarto may then render it."""
         if self.waiting:
             self._prepare()
         while self.waiting:
@@ -53,10 +53,10 @@ class Execution:
                 failure = error
             self.seconds[name] = time.perf_counter() - started
             yield name, failure
-            self._announce()
+            self._write_waiting()
 
     def slowest(self) -> list[str]:
-        """Lines to end a long build with."""
+        """A report of the slowest pages, if the build was long."""
         if sum(self.seconds.values()) < LONG:
             return []
         names = sorted(self.seconds, key=self.seconds.__getitem__, reverse=True)[:5]
@@ -67,10 +67,10 @@ class Execution:
 
         if self.fresh and (self.site.root / shared.FOLDER).exists():
             shutil.rmtree(self.site.root / shared.FOLDER)
-        if len(self.waiting) >= WORTH_WARMING:
+        if len(self.waiting) >= FEWEST_TO_PRELOAD:
             launch.warm_up(self.site)
 
-    def _announce(self) -> None:
+    def _write_waiting(self) -> None:
         with self.site.lock("waiting"):
             (self.site.root / WAITING).write_text(json.dumps(self.waiting))
 

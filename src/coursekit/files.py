@@ -1,4 +1,4 @@
-"""Finding files, and writing them so that no reader sees half of one."""
+"""Finding files, and writing them atomically."""
 
 import glob
 import os
@@ -14,7 +14,7 @@ def walk(top: Path, is_skipped: Callable[[Path], object]) -> Iterator[Path]:
 
 
 def matching(typed: Path) -> list[Path]:
-    """What a path or a pattern names. Windows's shells pass `*.ipynb` on as it is."""
+    """The files that a path or a glob names. Windows's shells do not expand `*.ipynb`."""
     if typed.exists():
         return [typed]
     return [Path(name) for name in sorted(glob.glob(str(typed)))]  # noqa: PTH207
@@ -25,7 +25,7 @@ def holds(path: Path, data: bytes) -> bool:
 
 
 def write(path: Path, data: bytes) -> None:
-    """In one move, and only if it differs, since a preview goes by the times of files."""
+    """Write atomically, and only if the contents differ, since a preview watches file times."""
     if not holds(path, data):
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_name(f"{path.name}.{os.getpid()}.partial")

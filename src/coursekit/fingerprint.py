@@ -1,4 +1,4 @@
-"""Digests of code and files that are the same on every machine and ignore what cannot run."""
+"""Hashes of code by its syntax tree, which ignore comments and are the same on every machine."""
 
 import ast
 import codecs
@@ -15,7 +15,7 @@ from coursekit.page import Page
 from coursekit.util.digests import digest as digest
 
 HAS_DOCSTRING = ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
-# These are looked for in an outline. That of a cell with `name?` or a magic is the cell's own text.
+# These are looked for in `_syntax`, which for a cell with `name?` or a magic is the cell's text.
 READS_DOCSTRINGS = re.compile(r"__doc__|\b(getdoc|pydoc|pinfo|pdoc)|id='help'|help\(|\?(\\n|'$)")
 IMPORTS_BY_NAME = re.compile(r"\b(__import__|import_module)\b")
 
@@ -23,7 +23,12 @@ IMPORTS_BY_NAME = re.compile(r"\b(__import__|import_module)\b")
 def of_page(page: Page) -> str:
     """Covers the cells and inline expressions in order, and neither prose nor captions."""
     steps = [
-        (_outline(step.code.encode(), False), _is_quiet(step.code), step.inline, step.may_fail)
+        (
+            _syntax(step.code.encode(), False),
+            _ends_in_semicolon(step.code),
+            step.inline,
+            step.may_fail,
+        )
         for step in page.steps
     ]
     return digest(ascii(steps).encode())
@@ -31,26 +36,26 @@ def of_page(page: Page) -> str:
 
 def of_module(path: Path, docstrings: bool = False) -> str:
     """Covers a module's code, but not its comments or layout."""
-    return digest(_outline(_source(path), not docstrings).encode())
+    return digest(_syntax(_source(path), not docstrings).encode())
 
 
 def reads_docstrings(page: Page, modules: Iterable[Path]) -> bool:
     """Whether the page could print a docstring, in a cell or through one of these modules."""
-    outlines = [_outline(step.code.encode(), False) for step in page.steps]
-    outlines += [_outline(_source(path), True) for path in modules]
-    return any(map(READS_DOCSTRINGS.search, outlines))
+    trees = [_syntax(step.code.encode(), False) for step in page.steps]
+    trees += [_syntax(_source(path), True) for path in modules]
+    return any(map(READS_DOCSTRINGS.search, trees))
 
 
 def imports_by_name(path: Path) -> bool:
     """Whether a module could import another without an import statement."""
-    return bool(IMPORTS_BY_NAME.search(_outline(_source(path), True)))
+    return bool(IMPORTS_BY_NAME.search(_syntax(_source(path), True)))
 
 
 def _source(path: Path) -> bytes:
     return path.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
 
 
-def _is_quiet(code: str) -> bool:
+def _ends_in_semicolon(code: str) -> bool:
     """A semicolon at the end of a cell hides its value, yet leaves no trace in the syntax tree."""
     if ";" not in code:
         return False
@@ -63,7 +68,8 @@ def _is_quiet(code: str) -> bool:
 
 
 @cache
-def _outline(code: bytes, drop_docstrings: bool) -> str:
+def _syntax(code: bytes, drop_docstrings: bool) -> str:
+    """The syntax tree as text."""
     try:
         with warnings.catch_warnings(action="ignore"):  # running the code will give these again
             return _describe(ast.parse(code), drop_docstrings)

@@ -32,7 +32,7 @@ def serve(modules: list[str]) -> None:
         for line in sys.stdin:
             if not (pid := os.fork()):
                 replies.close()
-                _be_a_kernel(json.loads(line))
+                _run_kernel(json.loads(line))
             print(pid, file=replies, flush=True)
     finally:
         for process in psutil.Process().children(recursive=True):
@@ -40,14 +40,14 @@ def serve(modules: list[str]) -> None:
                 process.kill()
 
 
-def _be_a_kernel(request: dict[str, Any]) -> NoReturn:
+def _run_kernel(request: dict[str, Any]) -> NoReturn:
     try:
         os.setsid()
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.chdir(request["cwd"])
         importlib.invalidate_caches()
-        _start_afresh()
+        _reset_state()
         sys.argv[1:] = request["arguments"]
         IPKernelApp.launch_instance(parent_handle=os.getppid())
     except BaseException:
@@ -56,13 +56,13 @@ def _be_a_kernel(request: dict[str, Any]) -> NoReturn:
         os._exit(0)
 
 
-def _start_afresh() -> None:
-    """Undo what would differ had these packages been imported inside the kernel."""
+def _reset_state() -> None:
+    """Make the preloaded packages behave as if this kernel had imported them."""
     if generator := sys.modules.get("numpy.random"):
         generator.seed()
     if torch := sys.modules.get("torch"):
         torch.default_generator.seed()
-    if pandas := sys.modules.get("pandas"):  # it took us for a terminal
+    if pandas := sys.modules.get("pandas"):  # it was imported outside Jupyter
         pandas.set_option("display.max_columns", 20)
 
 

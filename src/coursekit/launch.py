@@ -64,9 +64,9 @@ def manager(root: Path, page: Page, scratch: str) -> AsyncKernelManager:
         transport="tcp" if os.name == "nt" else "ipc",
     )
     # These settings are read when a package is imported, which in a fork has already happened.
-    sets_up = any("environ" in step.code for step in page.steps)
-    own_style = (root / page.name).with_name("matplotlibrc").exists()
-    if (server := _running(root)) and not (sets_up or own_style):
+    sets_variables = any("environ" in step.code for step in page.steps)
+    has_style = (root / page.name).with_name("matplotlibrc").exists()
+    if (server := _running(root)) and not (sets_variables or has_style):
         made.provisioner = Forking(kernel_spec=made.kernel_spec, parent=made)
         made.provisioner.server = server
     return made

@@ -1,4 +1,4 @@
-"""The `{{< source package.module.name >}}` shortcode, which shows the library's own code."""
+"""The `{{< source package.module.name >}}` shortcode, which shows the library's source code."""
 
 import ast
 import textwrap

@@ -1,4 +1,4 @@
-"""Writing Markdown and TeX that Pandoc will read as they are meant."""
+"""Escaping and quoting for the Markdown and TeX that we give Pandoc."""
 
 import html
 import re
@@ -12,13 +12,13 @@ def escaped(text: str) -> str:
 
 
 def code_block(code: str, info: str) -> str:
-    """Its fence is longer than any run of backticks in the code."""
+    """A fenced code block, whose fence is longer than any run of backticks in the code."""
     ticks = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     return f"{ticks}{info}\n{code}\n{ticks}\n"
 
 
 def braced(macros: str) -> str:
-    r"""A macro that is one letter in some font gets a second pair of braces.
+    r"""Put a second pair of braces round each macro that is one letter in some font.
 
     Without them `\hat\vx` would expand to `\hat\mathbf{x}`, which neither KaTeX nor MathJax reads.
     """

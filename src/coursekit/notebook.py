@@ -16,7 +16,7 @@ from typing import Any
 from coursekit import addresses, diagram_links, exercises, markup, outline, rubric
 from coursekit.errors import CourseError
 from coursekit.library import Library
-from coursekit.page import KERNELSPEC, Cell, Page, Prose, module_name
+from coursekit.page import KERNELSPEC, Cell, Page, Prose, metadata_layers, module_name
 from coursekit.programs import program
 from coursekit.site import Site
 from coursekit.term import sitewide
@@ -96,12 +96,7 @@ def _convert(site: Site, pages: list[Page]) -> list[list[str | int]]:
 
 
 def _job(site: Site, page: Page, added: Json) -> Json:
-    folder = Path(page.name).parent
-    layers = [(Path(), site.quarto | added)]
-    layers += [
-        (up, site.settings(str(up / "_metadata.yml"))) for up in (folder / "_").parents[-2::-1]
-    ]
-    layers.append((folder, page.meta))
+    layers = [(Path(), added), *metadata_layers(site.root, page.name, page.meta)]
     meta = {key: value for _, layer in layers for key, value in layer.items()}
 
     def files(key: str) -> list[str]:
@@ -115,7 +110,7 @@ def _job(site: Site, page: Page, added: Json) -> Json:
     for block, _ in weave(site, page):
         if isinstance(block, Cell) and block.language == "mermaid":
             block = diagram_links.for_notebook(site, page, block)
-        text.append(block.text if isinstance(block, Prose) else _stand_in(page, block))
+        text.append(block.text if isinstance(block, Prose) else _placeholder(page, block))
     values = {"meta": meta, "var": site.settings("_variables.yml")}
     return {
         "name": page.name,
@@ -138,10 +133,10 @@ def _flags(settings: Json) -> Iterator[str]:
             yield str(key)
 
 
-def _stand_in(page: Page, cell: Cell) -> str:
+def _placeholder(page: Page, cell: Cell) -> str:
     """A marker for a cell that runs and a listing for any other, followed by its caption."""
     if page.runs(cell):
-        places = [(own.file, own.line) for own in page.cells]  # its caption may have been mended
+        places = [(c.file, c.line) for c in page.cells]  # the cell itself may be an edited copy
         text = f"```cell\n{places.index((cell.file, cell.line))}\n```\n"
     elif cell.language == "mermaid" or page.option(cell, "echo", True):
         text = markup.code_block(cell.code, cell.language)
@@ -152,11 +147,11 @@ def _stand_in(page: Page, cell: Cell) -> str:
     caption, parts = cell.options.get(f"{kind}-cap") or "", cell.options.get(f"{kind}-subcap")
     numbered = label.startswith(f"{kind}-")
     if isinstance(caption, list):  # one figure for each
-        for n, own in enumerate(caption, 1):
-            text += f"\n::: {{#{label}-{n}}}\n{own}\n:::\n" if numbered else f"\n{own}\n"
+        for n, words in enumerate(caption, 1):
+            text += f"\n::: {{#{label}-{n}}}\n{words}\n:::\n" if numbered else f"\n{words}\n"
     elif numbered:
-        for n, own in enumerate(parts if isinstance(parts, list) else [], 1):
-            text += f"\n::: {{#{label}-{n}}}\n{own}\n:::\n"
+        for n, words in enumerate(parts if isinstance(parts, list) else [], 1):
+            text += f"\n::: {{#{label}-{n}}}\n{words}\n:::\n"
         text = f"::: {{#{label}}}\n{text}\n{caption}\n:::\n"
     else:
         text += f"\n{caption}\n"
@@ -164,7 +159,7 @@ def _stand_in(page: Page, cell: Cell) -> str:
 
 
 def _shortcode(found: re.Match[str], values: Json) -> str:
-    """Quarto's own shortcodes. Those that mean nothing in a notebook leave nothing."""
+    """Expand one of Quarto's shortcodes. Those with no meaning in a notebook are removed."""
     quoted, name, argument = found[1], found[2], (found[3] or "").strip("\"'")
     if name in values:
         keys = argument.split(".")

@@ -1,4 +1,4 @@
-"""A `.qmd` file taken apart into its header, its prose and its cells."""
+"""Parses a `.qmd` file into its header, its prose and its cells."""
 
 import re
 from collections.abc import Iterator
@@ -20,6 +20,8 @@ INCLUDE = re.compile(r"""\s*\{\{<\s*include\s+["']?(.+?)["']?\s*>\}\}\s*$""")
 INLINE = re.compile(r"(?<!`)`\{python\}[ \t]([^`]+)`")
 RENDERED = (".html", ".slides.html")  # the endings of a page and of its deck
 KERNELSPEC = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+Settings = dict[str, Any]
 
 
 class Line(NamedTuple):
@@ -72,7 +74,7 @@ class Page:
 
     @property
     def prose(self) -> str:
-        """All of it as it is written, with nothing filled in."""
+        """The prose as it is written, without inline values."""
         return "".join(block.text for block in self.blocks if isinstance(block, Prose))
 
     @property
@@ -88,7 +90,7 @@ class Page:
 
     @cached_property
     def steps(self) -> list[Step]:
-        """All that executing the page runs, in order."""
+        """The cells and inline expressions that run, in order."""
         steps = []
         for block in self.blocks if self.enabled else []:
             if isinstance(block, Prose):
@@ -146,14 +148,23 @@ def read_page(root: Path, name: str) -> Page:
     return Page(name, header, meta, list(_blocks(lines)), _execution_options(root, name, meta))
 
 
-def _execution_options(root: Path, name: str, meta: dict[str, Any]) -> dict[str, Any]:
-    """Quarto takes these at the top level, under `execute:` and under the format."""
+def metadata_files(name: str) -> list[Path]:
+    """The files that a page inherits settings from. A later one overrides an earlier one."""
     folders = [folder for folder in reversed(Path(name).parents) if folder.name or "/" not in name]
-    files = [
-        f"{folder.as_posix()}/_metadata.{end}" for folder in folders for end in ("yaml", "yml")
-    ]
-    options: dict[str, Any] = {}
-    for settings in [*(read_settings(root, file) for file in ["_quarto.yml", *files]), meta]:
+    files = (folder / f"_metadata.{end}" for folder in folders for end in ("yaml", "yml"))
+    return [Path("_quarto.yml"), *files]
+
+
+def metadata_layers(root: Path, name: str, meta: Settings) -> list[tuple[Path, Settings]]:
+    """The settings of those files and of the page's header, each with the folder that it is in."""
+    layers = [(file.parent, read_settings(root, file.as_posix())) for file in metadata_files(name)]
+    return [*layers, (Path(name).parent, meta)]
+
+
+def _execution_options(root: Path, name: str, meta: Settings) -> Settings:
+    """Quarto takes these at the top level, under `execute:` and under the format."""
+    options: Settings = {}
+    for _, settings in metadata_layers(root, name, meta):
         formats = settings.get("format")
         for layer in (settings, formats.get("html") if isinstance(formats, dict) else None):
             if isinstance(layer, dict):

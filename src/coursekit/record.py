@@ -1,4 +1,4 @@
-"""What the built site was made from, so that the next build renders only what has changed."""
+"""The manifest of a built site: what it was made from, so that a build renders only changes."""
 
 import json
 import os
@@ -10,7 +10,8 @@ from pathlib import Path
 
 from coursekit import engine, fingerprint
 from coursekit.files import walk
-from coursekit.page import Page
+from coursekit.installed import PACKAGE
+from coursekit.page import Page, metadata_files
 from coursekit.posts.folders import candidates
 from coursekit.programs import program
 from coursekit.site import Site
@@ -20,55 +21,55 @@ FILE = ".course/built.json"
 UNREAD = {"_freeze", "__pycache__", "node_modules", "private"}
 # Quarto reads no file of these kinds unless it renders or copies it, or the engine hands it over.
 INERT = {".csv", ".ipynb", ".log", ".md", ".py", ".pyc", ".qmd", ".txt", ".zip"}
-# With these, a page holds something that neither it nor the site's files say.
+# A page that uses one of these can change while no file does, so every build renders it.
 VOLATILE = re.compile(r"\{\{<\s*(env|embed)\b|^\W*date[\w-]*\W*:\W*(today|now|last-modified)", re.M)
 HEADING = re.compile(r"^#.*|^.*\n[=-]+$", re.MULTILINE)
 
 
 @dataclass
-class Record:
-    setting: str  # the digest of what every page shows or is made with
+class Manifest:
+    shared: str  # the digest of what every page shows or is made with
     files: dict[str, str]  # the digest of each file of the site, other than its pages
     pages: dict[str, str]  # the digest of each page, as the engine hands it to Quarto
     output: str = ""  # of the built files' sizes and times, which any other render changes
 
     @classmethod
-    def now(cls, site: Site) -> "Record":
-        """The sources as they are, with no page counted as rendered."""
+    def now(cls, site: Site) -> "Manifest":
+        """The manifest of the current sources, with no page rendered yet."""
         pages, skipped = set(site.page_names), {site.output, *candidates(site)}
         names = (path.relative_to(site.root).as_posix() for path in _walk(site.root, skipped))
         files = {
             n: fingerprint.digest((site.root / n).read_bytes()) for n in names if n not in pages
         }
-        return cls(_setting(site), files, {})
+        return cls(_shared_digest(site), files, {})
 
     @classmethod
-    def stored(cls, site: Site) -> "Record | None":
-        """None unless the built site is just as a build left it."""
+    def stored(cls, site: Site) -> "Manifest | None":
+        """The last build's manifest, or None if `_site/` has changed since."""
         try:
-            record = cls(**json.loads((site.root / FILE).read_bytes()))
+            manifest = cls(**json.loads((site.root / FILE).read_bytes()))
         except (FileNotFoundError, ValueError, TypeError):
             return None
-        return record if record.output == _stamp(site.output) else None
+        return manifest if manifest.output == _stamp(site.output) else None
 
     def store(self, site: Site) -> None:
         self.output = _stamp(site.output)
         (site.root / FILE).write_text(json.dumps(asdict(self)))
 
-    def changes_every_page(self, site: Site, old: "Record") -> bool:
-        """Whatever is not known to be harmless is taken to change them all."""
+    def changes_every_page(self, site: Site, old: "Manifest") -> bool:
+        """Any change that is not known to be harmless counts as changing every page."""
         changed = {name for name, _ in self.files.items() ^ old.files.items()}
-        return self.setting != old.setting or not all(_is_inert(site, name) for name in changed)
+        return self.shared != old.shared or not all(_is_inert(site, name) for name in changed)
 
 
-def of_page(site: Site, page: Page) -> str:
-    """Covers its prose, results, included files, listings of source and links.
+def digest_of_page(site: Site, page: Page) -> str:
+    """A digest of the page's prose, results, included files, source listings and links.
 
     A solution that fails its checks is an error here, whether or not it is published.
     """
     shown = served.page(site, page.name) if page.name in site.page_names else page
     notebook = json.dumps(engine.notebook(site, shown), default=str)
-    settings = [site.root / folder / "_metadata.yml" for folder in Path(page.name).parents]
+    settings = [site.root / file for file in metadata_files(page.name)]
     texts = [page.header, page.prose]
     texts += [path.read_text("utf-8", "replace") for path in settings if path.is_file()]
     if any(VOLATILE.search(text) for text in texts):
@@ -81,14 +82,13 @@ def lists_pages(site: Site, name: str) -> bool:
     return bool(re.search(rb"^listing\s*:", (site.root / name).read_bytes(), re.MULTILINE))
 
 
-def _setting(site: Site) -> str:
-    """Each page's navigation shows the others' headers, or their first headings."""
+def _shared_digest(site: Site) -> str:
+    """A digest of what all pages share: the tooling, and the titles in their navigation."""
     headers = []
     for page in map(site.page, site.page_names):
         heading = None if "title" in page.meta else HEADING.findall(page.prose)[:1]
         headers.append([page.name, page.meta, heading])
-    kit = Path(__file__).parent
-    code = [fingerprint.digest(path.read_bytes()) for path in _walk(kit)]
+    code = [fingerprint.digest(path.read_bytes()) for path in _walk(PACKAGE)]
     quarto = Path(program("quarto")).resolve()
     tools = [str(quarto), quarto.stat().st_mtime, os.environ.get("QUARTO_PROFILE")]
     return fingerprint.digest(repr([headers, code, tools, site.pins]).encode())

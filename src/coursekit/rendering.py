@@ -17,7 +17,7 @@ from coursekit.site import Site
 
 
 class Render:
-    """`quarto render`, running beside us."""
+    """A `quarto render` that runs in the background."""
 
     def __init__(self, site: Site, output: Path, *arguments: str) -> None:
         folder = output.relative_to(site.root).as_posix()
@@ -50,20 +50,20 @@ def render_again(site: Site, output: Path, names: list[str]) -> None:
     """Replace these pages in a built site."""
     for done, name in enumerate(names, 1):
         print(f"Rendering {name} ({done} of {len(names)})", file=sys.stderr, flush=True)
-        _withdraw(output, name)
+        _remove_page(output, name)
         with running(site, output, name, "--log-level", "warning") as render:
             render.wait()
 
 
 def tidy_sources(site: Site) -> None:
-    """Quarto renders beside the sources and moves it all at the end, if it gets that far."""
+    """Remove the files that an unfinished render has left beside the sources."""
     for name in site.page_names:
         _remove_rendered(site.root / name)
     shutil.rmtree(site.root / "site_libs", ignore_errors=True)
 
 
-def _withdraw(output: Path, name: str) -> None:
-    """Quarto would leave a page's old figures, and its old sections in the search index."""
+def _remove_page(output: Path, name: str) -> None:
+    """Remove a page's old figures and search entries, which Quarto would leave in place."""
     _remove_rendered(output / name)
     (output / name).with_suffix(".ipynb").unlink(missing_ok=True)
     address = html_of(name)

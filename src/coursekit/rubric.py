@@ -56,9 +56,9 @@ def table(page: Page) -> str:
         raise CourseError("nothing on this page has `points`, so there is no rubric")
     rows = ["| Marked | For | Points |", "|:----|:----------------|--:|"]
     for part, title in dict.fromkeys((item.part, item.title) for item in found):
-        own = [item for item in found if item.part == part]
-        rows.append(f"| **{part}** | {title and f'**{title}**'} | **{number(total(own))}** |")
-        for item in own:
+        in_part = [item for item in found if item.part == part]
+        rows.append(f"| **{part}** | {title and f'**{title}**'} | **{number(total(in_part))}** |")
+        for item in in_part:
             if item.automatic:
                 row = f"By its check | `{item.name}`"
             else:
@@ -95,7 +95,7 @@ def label_questions(text: str, block: Prose, numbers: Iterator[int]) -> str:
     def label(mark: re.Match[str]) -> str:
         points, _ = _question(block, mark)
         opening = ATTRIBUTE.sub("", mark[0])  # in HTML, `for` and `points` mean other things
-        worth = f"{number(points)} point{'s' * (points != 1)}"
+        worth = "1 point" if points == 1 else f"{number(points)} points"
         return f"{opening}\n{mark[1]}**Question {next(numbers)}** · {worth}\n"
 
     return QUESTION.sub(label, text)

@@ -27,7 +27,7 @@ def read_settings(root: Path, name: str) -> dict[str, Any]:
 
 @cache
 def _parse_once(text: str, name: str) -> dict[str, Any]:
-    """Every page reads the site's settings."""
+    """Cached, because every page reads the site's settings."""
     return parse_yaml(text, name)
 
 

@@ -1,4 +1,4 @@
-"""Puts a page's current prose together with its stored results."""
+"""Merges a page's current prose with its stored results."""
 
 import re
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ def weave(site: Site, page: Page) -> Iterator[Woven]:
 
 
 def diagram(cell: Cell) -> str:
-    """A Mermaid cell as a figure that the site's own script draws."""
+    """A Mermaid cell as a figure that `browser/diagrams.js` draws."""
     label, caption = cell.options.get("label"), cell.options.get("fig-cap", "")
     source = markup.diagram(cell.code, str(cell.options.get("fig-alt", "")))
     attributes = [f"#{label}"] if label else [".diagram-figure"]

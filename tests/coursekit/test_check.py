@@ -1,11 +1,9 @@
 """`course check`, on a site that Quarto really built."""
 
-import gzip
 import io
 import json
 import re
 import shutil
-import tarfile
 import zipfile
 from pathlib import Path
 
@@ -245,27 +243,17 @@ def zipped(name, content):
     return stream.getvalue()
 
 
-def tarred(name, content):
-    stream, info = io.BytesIO(), tarfile.TarInfo(name)
-    info.size = len(content)
-    with tarfile.open(fileobj=stream, mode="w:gz") as archive:
-        archive.addfile(info, io.BytesIO(content))
-    return stream.getvalue()
-
-
 @pytest.mark.parametrize(
     ("name", "content", "inside"),
     [
         ("a.whl", zipped("toy/a.py", SECRET), "/toy/a.py"),
-        ("a.tar.gz", tarred("b.zip", zipped("c.py", SECRET)), "/b.zip/c.py"),
-        ("a.py.gz", gzip.compress(SECRET.encode()), ""),
         (
             "a.js",
             f"run({json.dumps(f'pass{chr(10)}{SECRET}'.replace(chr(34), chr(39)))})".encode(),
             "",
         ),
     ],
-    ids=["wheel", "nested", "gzip", "script"],
+    ids=["wheel", "script"],
 )
 def test_a_solution_that_is_packed_up(site, name, content, inside):
     write(site / "assignments/solutions/1.qmd", SECRET)
@@ -274,11 +262,11 @@ def test_a_solution_that_is_packed_up(site, name, content, inside):
     assert faults(site) == [leak]
 
 
-def test_a_damaged_archive_is_not_passed(site):
+def test_a_damaged_wheel_is_not_passed(site):
     write(site / "private/1.qmd", SECRET)
-    (site / "_site/a.zip").write_bytes(zipped("a.py", SECRET)[:60])
+    (site / "_site/a.whl").write_bytes(zipped("a.py", SECRET)[:60])
     [fault] = faults(site)
-    assert fault.startswith("_site/a.zip: cannot be searched")
+    assert fault.startswith("_site/a.whl: cannot be searched")
 
 
 IDIOMS = [f"{name}_so_far = np.zeros(length)" for name in ("total", "errors", "weights")]

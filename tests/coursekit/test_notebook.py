@@ -7,7 +7,8 @@ from bs4 import BeautifulSoup
 from notebooks import printed, run_notebook
 from sites import ROOT, make_site, run
 
-from coursekit import notebook, results
+from coursekit import notebook
+from coursekit.execute import staleness
 from coursekit.site import Site
 
 PAGE = "lectures/01-every construct.qmd"
@@ -159,7 +160,7 @@ def test_captions_and_checks_follow_their_cells(cells):
 
 
 def test_it_is_the_same_each_time_and_executes_nothing(rendered, path, tmp_path, monkeypatch):
-    monkeypatch.delattr(results, "_execute")
+    monkeypatch.delattr(staleness, "_execute")
     notebook.publish(Site(rendered[0]), tmp_path, [PAGE])
     [wheel] = tmp_path.glob("assets/*.whl")
     for made in (wheel, tmp_path / "lectures" / path.name):

@@ -1,4 +1,4 @@
-"""The built site as the audits see it, and the way back from its HTML to a line of source."""
+"""Reads the built site for the audits, and maps its HTML back to lines of source."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ class Fault(NamedTuple):
 
 
 def files_in(folder: Path) -> set[str]:
-    """Names as they are spelt on disk, which a web server holds to even if this system does not."""
+    """File names in their exact letter case, which matters to a web server."""
     return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
 
 
@@ -56,8 +56,8 @@ class Document:
     def tree(self) -> Element:
         text = (self.site.output / self.name).read_bytes() + b"<p>"  # lxml refuses an empty file
         tree = lxml.html.document_fromstring(text, lxml.html.HTMLParser(encoding="utf-8"))
-        for students_words in tree.xpath("//*[@id='post-list']/*"):
-            students_words.drop_tree()
+        for imported_post in tree.xpath("//*[@id='post-list']/*"):
+            imported_post.drop_tree()
         return tree
 
     @cached_property
@@ -74,7 +74,7 @@ class Document:
         ]
 
     def fault(self, message: str, *clues: str) -> Fault:
-        """A fault on the first line of source that has a clue. The best clue comes first."""
+        """A fault at the first line of source that contains one of `clues`, tried in order."""
         if not self.page:
             return Fault(f"{self.site.output.name}/{self.name}", 0, message)
         files = [self.page.name, *(block.file for block in self.page.blocks), "_quarto.yml"]

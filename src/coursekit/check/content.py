@@ -1,4 +1,4 @@
-"""What a reader should never meet on a page: a bare figure, a stray output, raw markup."""
+"""Finds faults in a page's content: figures without captions, stray output and raw markup."""
 
 import posixpath
 import re
@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from coursekit import diagram_links
 from coursekit.check.built import Built, Document, Element, Fault, excerpt, strings
 from coursekit.page import Cell, Prose
+from coursekit.util.crossrefs import NAMES
 
 STRAY_OUTPUT = {
     "a progress bar": re.compile(r"\d+%\|.*\||\d(?:it/s|s/it)\b|━{5}|\[=+>\.*\]"),
@@ -23,7 +24,7 @@ RAW_MARKUP = {
     "an inline expression that was not evaluated": re.compile(r"\{python\}.*"),
 }
 # Pandoc takes this for an item of an example list, and every later reference to it for a number.
-EXAMPLE_ITEM = re.compile(r"^ *\(?(@(?:fig|tbl|eq|thm|sec)-[\w-]+)[.)](?=\s)", re.MULTILINE)
+EXAMPLE_ITEM = re.compile(rf"^ *\(?(@(?:{'|'.join(NAMES)})-[\w-]+)[.)](?=\s)", re.MULTILINE)
 PROSE = "//body//text()[not(ancestor::code | ancestor::pre | ancestor::script | ancestor::style)]"
 
 
@@ -99,10 +100,10 @@ def _outputs(document: Document) -> Iterator[Fault]:
 def _markup(document: Document) -> Iterator[Fault]:
     texts = document.tree.xpath(f"{PROSE} | //main//@alt")
     inline = document.tree.xpath("//main//code[not(ancestor::pre)][starts-with(., '{python}')]")
-    typed = [own for own in strings(document.site.course) if re.search(r":::|\{", own)]
+    typed = [value for value in strings(document.site.course) if re.search(r":::|\{", value)]
     for text in [*texts, *(code.text_content() for code in inline)]:
-        for own in typed:  # what course.yml says is shown as it stands, on purpose
-            text = text.replace(own, "")
+        for value in typed:  # text from course.yml is shown literally, on purpose
+            text = text.replace(value, "")
         for what, pattern in RAW_MARKUP.items():
             if found := pattern.search(text):
                 clues = found[0].strip(), found[0][:20].strip()

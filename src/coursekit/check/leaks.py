@@ -1,15 +1,11 @@
-"""Solutions that are meant to be secret, and have reached the site.
+"""Finds lines of unpublished solutions in the built site.
 
 Lines are compared by their words alone, so highlighting, curly quotes and wrapping hide nothing.
 """
 
-import gzip
-import io
 import json
 import re
-import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, partial
@@ -25,24 +21,19 @@ from coursekit.term.selection import PRIVATE
 from coursekit.text import cell_sources
 
 SECRET = (PRIVATE, "assignments/solutions/")
-OTHERS = "assets/pyodide/"  # Python's own library and NumPy, whose lines are anybody's
-# A line that is shorter than this could be anybody's too.
+THIRD_PARTY = "assets/pyodide/"  # Python's standard library and NumPy, which we do not write
+# A shorter line could match by chance.
 FEWEST_WORDS, FEWEST_LETTERS = 4, 20
 # The library and a solution may both use an idiom. It takes a longer line, or a run, to be a copy.
 WORDS_IN_A_COPY, LINES_IN_A_COPY = 8, 3
 # Strings, such as the names of a table's columns, do not add to a line's length.
 QUOTED = re.compile(r"\"[^\"]*\"|'[^']*'")
-GIVEN = re.compile(r"""\s*(?:(?:from \S+ )?import\b|check\(["'](\w+)["'], \1\))""")
-# Hidden files, and what a render leaves beside a solution, which is mostly Quarto's own lines.
-MADE = re.compile(r"/\.|_files/|/_freeze/|__pycache__|\.html$")
-DEEPEST, LARGEST = 3, 200_000_000  # archives within archives, and the bytes that one unpacks to
+BOILERPLATE = re.compile(r"""\s*(?:(?:from \S+ )?import\b|check\(["'](\w+)["'], \1\))""")
+# Hidden files, and what a render leaves beside a solution, which is mostly Quarto's boilerplate.
+GENERATED = re.compile(r"/\.|_files/|/_freeze/|__pycache__|\.html$")
 
 Words = tuple[str, ...]
 Secrets = dict[Words, Line]
-
-
-class Unreadable(Exception):
-    """An archive that is damaged, locked or too large."""
 
 
 def faults(built: Built) -> Iterator[Fault]:
@@ -54,14 +45,14 @@ def faults(built: Built) -> Iterator[Fault]:
             continue
         if name.startswith(PRIVATE):
             yield Fault(shown, 0, f"nothing in {PRIVATE} may be in the site")
-        elif secrets and not name.startswith(OTHERS):
+        elif secrets and not name.startswith(THIRD_PARTY):
             try:
-                for place, text in _texts(shown, (site.output / name).read_bytes()):
+                for place, text in _texts(shown, site.output / name):
                     if name in built.html:
                         text += built.html[name].tree.text_content()
                     yield from _leaks(secrets, place, text)
-            except Unreadable as error:
-                yield Fault(shown, 0, f"cannot be searched for solutions: {error}")
+            except zipfile.BadZipFile:
+                yield Fault(shown, 0, "cannot be searched for solutions, since it is damaged")
 
 
 def _leaks(secrets: Secrets, place: str, text: str) -> Iterator[Fault]:
@@ -77,18 +68,18 @@ def _secrets(site: Site) -> Secrets:
     """Each distinctive line of the unpublished solutions, with its file and number."""
     published = set(site.page_names)
     included = {block.file for name in published for block in site.page(name).blocks}
-    # A solution may have parts of its own, which are as public as it is.
+    # A published solution's included files are public too.
     solutions = (site.page(name) for name in published if name.startswith(SECRET))
     public = published | {block.file for page in solutions for block in page.blocks}
     public |= {name for name in included if not name.startswith(SECRET)}
     secrets: Secrets = {}
-    given = cache(partial(_given, site))
+    given = cache(partial(_generated_lines, site))
     for name in sorted(f + name for f in SECRET for name in files_in(site.root / f)):
-        if (name not in public or name.startswith(PRIVATE)) and not MADE.search(name):
+        if (name not in public or name.startswith(PRIVATE)) and not GENERATED.search(name):
             for number, line in enumerate(_written(site.root / name, given).split("\n"), 1):
                 words = _words(line)
                 long = len(words) >= FEWEST_WORDS and sum(map(len, words)) >= FEWEST_LETTERS
-                if long and not GIVEN.match(line):
+                if long and not BOILERPLATE.match(line):
                     secrets.setdefault(
                         words, Line(line, name, 0 if name.endswith(".ipynb") else number)
                     )
@@ -105,14 +96,14 @@ def _secrets(site: Site) -> Secrets:
 
 
 def _written(path: Path, given: Callable[[], set[str]]) -> str:
-    """A solution's text. That of a notebook is what was typed into the one that was downloaded."""
+    """A solution's text. For a notebook, only the lines that its author added to the starter."""
     if cells := _cells(path, "code", "markdown", "raw"):
         lines = (line for source in cells for line in source.splitlines())
         return "\n".join(line for line in lines if line not in given())
     return _source(path)
 
 
-def _given(site: Site) -> set[str]:
+def _generated_lines(site: Site) -> set[str]:
     """The lines of the site's notebooks that the build writes, and that are in no page's source."""
     notebooks = ((site.output / name).with_suffix(".ipynb") for name in site.page_names)
     texts = [source for path in notebooks for source in _cells(path, "markdown")]
@@ -121,7 +112,7 @@ def _given(site: Site) -> set[str]:
 
 
 def _cells(path: Path, *kinds: str) -> list[str]:
-    """Empty, unless this is a sound notebook."""
+    """The text of a notebook's cells of these kinds. Empty for any other file."""
     if path.suffix == ".ipynb":
         with suppress(OSError, CourseError):
             return cell_sources(path, *kinds)
@@ -129,7 +120,7 @@ def _cells(path: Path, *kinds: str) -> list[str]:
 
 
 def _idioms(site: Site, secrets: Secrets) -> set[Words]:
-    """The short lines that the library shares with a solution only here and there."""
+    """Short, isolated lines that the library and a solution share by chance."""
     order = list(secrets)
     runs = list(zip(*(order[n:] for n in range(LINES_IN_A_COPY)), strict=False))
     shared: set[Words] = set()
@@ -146,43 +137,14 @@ def _source(path: Path) -> str:
     return _text(path.name, path.read_bytes()) if path.is_file() else ""
 
 
-def _texts(name: str, content: bytes, depth: int = 0) -> Iterator[tuple[str, str]]:
-    """The text of a file, or of each file in an archive, with where it is."""
-    try:
-        members = _members(content)
-    except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, tarfile.TarError):
-        raise Unreadable("it is a damaged or locked archive") from None
-    if members is None:
-        yield name, _text(name, content)
-    elif depth == DEEPEST:
-        raise Unreadable("its archives are nested too deeply")
-    for inner, own in members or []:
-        yield from _texts(f"{name}/{inner}" if inner else name, own, depth + 1)
-
-
-def _members(content: bytes) -> list[tuple[str, bytes]] | None:
-    """What a zip (such as a wheel), gzip or tar archive holds. None for any other file."""
-
-    def allow(size: int) -> None:
-        if size > LARGEST:
-            raise Unreadable(f"it unpacks to more than {LARGEST // 10**6} MB")
-
-    stream = io.BytesIO(content)
-    if content.startswith(b"PK\x03\x04"):
-        with zipfile.ZipFile(stream) as archive:
-            allow(sum(info.file_size for info in archive.infolist()))
-            return [(info.filename, archive.read(info)) for info in archive.infolist()]
-    if content.startswith(b"\x1f\x8b"):
-        unpacked = gzip.GzipFile(fileobj=stream).read(LARGEST + 1)
-        allow(len(unpacked))
-        return [("", unpacked)]
-    if content[257:262] == b"ustar" or content.startswith((b"BZh", b"\xfd7zXZ")):
-        with tarfile.open(fileobj=stream) as tar:
-            allow(sum(info.size for info in tar))
-            return [
-                (i.name, file.read()) for i in tar if i.isfile() and (file := tar.extractfile(i))
-            ]
-    return None
+def _texts(name: str, path: Path) -> Iterator[tuple[str, str]]:
+    """The text of a file, or of each file in a wheel, with where it is."""
+    if path.suffix != ".whl":
+        yield name, _text(name, path.read_bytes())
+        return
+    with zipfile.ZipFile(path) as wheel:
+        for member in wheel.namelist():
+            yield f"{name}/{member}", _text(member, wheel.read(member))
 
 
 def _text(name: str, content: bytes) -> str:

@@ -1,4 +1,4 @@
-"""Addresses that lead nowhere, break under a sub-path, or make the browser ask another host."""
+"""Finds broken links, links that break under a sub-path, and requests to other hosts."""
 
 import posixpath
 import re

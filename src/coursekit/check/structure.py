@@ -1,4 +1,4 @@
-"""Faults in how the course hangs together: its pages, its sidebar and its bibliography."""
+"""Finds faults in the course's structure: its pages, its sidebar and its bibliography."""
 
 import posixpath
 import re
@@ -30,7 +30,7 @@ def faults(built: Built) -> Iterator[Fault]:
             continue
         if name in built.unbuilt:
             yield Fault(name, 0, "is not in the built site. Run `course build`.")
-        listed = not sitewide.has_own_sidebar(site) or any(_lists(own, name) for own in sidebar)
+        listed = not sitewide.has_own_sidebar(site) or any(_lists(entry, name) for entry in sidebar)
         if is_lecture(name) and not listed:
             yield Fault(name, 0, "is not in the sidebar. List it under its part in _quarto.yml.")
         if posixpath.dirname(name) in ("warmups", "assignments"):
@@ -49,7 +49,7 @@ def _lists(entry: str, name: str) -> bool:
 
 
 def _task(site: Site, name: str) -> Iterator[Fault]:
-    """A warmup or an assignment."""
+    """Faults in the header of a warmup or an assignment, and a missing solution."""
     lectures, warmup = site.selection.named_lectures(name), name.startswith("warmups/")
     if not lectures and name != PROJECT:
         yield Fault(name, 1, "the header names no `lecture`")
@@ -75,7 +75,7 @@ def _meant(site: Site, lecture: str) -> str:
 
 
 def _duplicate_keys(site: Site) -> Iterator[Fault]:
-    """Pandoc would cite one of the two works, and say nothing."""
+    """Bibliography keys that are used twice. Pandoc would silently cite one of the two works."""
     first: dict[str, str] = {}
     for name in strings(site.quarto.get("bibliography")):
         if not (site.root / name).is_file():

@@ -1,4 +1,4 @@
-"""Mathematics that KaTeX would show in red."""
+"""Finds mathematics that KaTeX cannot parse."""
 
 import json
 import re

@@ -110,10 +110,10 @@ def _update_built_site(site: Site) -> None:
     """So that a running preview shows the change, and a removed post is gone at once."""
     from coursekit import preview
     from coursekit.posts.publish import publish
-    from coursekit.record import Record
+    from coursekit.record import Manifest
 
     with site.lock("render"):
-        built = Record.stored(site)
+        built = Manifest.stored(site)
         for output in filter(Path.is_dir, (site.root / preview.FOLDER, site.output)):
             publish(site, output)
         if built:  # the next build need not start again for this

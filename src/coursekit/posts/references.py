@@ -8,10 +8,8 @@ from lxml.html import builder
 
 from coursekit.posts.draft import Draft
 from coursekit.posts.sanitize import Element, anchor
+from coursekit.util.crossrefs import FLOATS, NAMES
 
-NAMES = {"fig": "Figure", "tbl": "Table", "eq": "Equation", "sec": "Section", "lst": "Listing"}
-NAMES |= {"thm": "Theorem", "lem": "Lemma", "cor": "Corollary", "prp": "Proposition"}
-NAMES |= {"def": "Definition", "exm": "Example", "exr": "Exercise"}
 LABEL = re.compile(rf"({'|'.join(NAMES)})-", re.IGNORECASE)
 TRAILING = re.compile(r"\s*\{#(eq-[\w.:-]+)[^{}]*\}")
 TEX_LABEL = re.compile(r"\\label\{([^{}]*)\}")
@@ -86,7 +84,7 @@ def _caption(element: Element) -> Element:
 
 
 def _name(element: Element, kind: str, name: str) -> None:
-    if kind in ("fig", "tbl", "lst") and element.tag in ("div", "figure", "table"):
+    if kind in FLOATS and element.tag in ("div", "figure", "table"):
         caption = _caption(element)
         caption.text = f"{name}{': ' * bool(caption.text_content().strip())}{caption.text or ''}"
     elif element.tag == "div":

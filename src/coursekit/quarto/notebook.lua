@@ -5,14 +5,10 @@
 local List, Inlines, Blocks = pandoc.List, pandoc.Inlines, pandoc.Blocks
 local stringify = pandoc.utils.stringify
 
-local FLOATS = { fig = "Figure", tbl = "Table", lst = "Listing" }
-local THEOREMS = {
-  thm = "Theorem", lem = "Lemma", cor = "Corollary", prp = "Proposition", cnj = "Conjecture",
-  def = "Definition", exm = "Example", exr = "Exercise", sol = "Solution", rem = "Remark",
-  alg = "Algorithm",
-}
+local folder = pandoc.path.directory(arg[0])
+local CROSSREFS = pandoc.json.decode(io.open(folder .. "/crossrefs.json"):read("a"))
+local FLOATS, THEOREMS, OTHERS = CROSSREFS.floats, CROSSREFS.theorems, CROSSREFS.others
 local PROOFS = { proof = "Proof", remark = "Remark", solution = "Solution" }
-local OTHERS = { eq = "Equation", sec = "Section" }
 
 local function prefix(id) return id:match("^(%l+)%-") end
 local function name_of(id) return FLOATS[prefix(id)] or THEOREMS[prefix(id)] or OTHERS[prefix(id)] end

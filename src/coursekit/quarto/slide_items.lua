@@ -19,7 +19,7 @@ local function set(words)
   return members
 end
 
-local THEOREMS = set("thm lem cor prp cnj def exm alg")
+local THEOREMS = quarto.json.decode(io.open(quarto.utils.resolve_path("crossrefs.json")):read("a")).theorems
 local ABBREVIATIONS = set("e.g. i.e. al. vs. cf. Fig. Eq. Dr. St.")
 
 local function has(block, class) return block.classes ~= nil and block.classes:includes(class) end
