@@ -17,7 +17,8 @@ def averager(is_mistake=lambda s: s <= 0, counts=lambda mistake: True, first=0, 
             for v in V:
                 mistake = is_mistake(theta @ v)
                 theta = theta + v if mistake else theta
-                held += [theta] * bool(counts(mistake))
+                if counts(mistake):
+                    held.append(theta)
             if stops and theta is before:
                 break
         return theta, torch.stack(held).mean(dim=0)
@@ -120,7 +121,7 @@ WRONG = {
         differences(lambda f, t, e, h: (f(t + e) - f(t - e)) / h),
         differences(lambda f, t, e, h: (f(t + e / 2) - f(t - e / 2)) / h),
         lambda f, theta, h: torch.autograd.functional.jacobian(f, theta),
-        assignment_3.secants,
+        assignment_3.central_differences,
         differences(lambda f, t, e, h: (f(t + e) - f(t - e)).float() / (2 * h)),
         lambda f, theta, h: 3 * theta**2 + 2 * theta.sum() + h**2,
         # The refresher's version, which knows only vectors.

@@ -33,7 +33,7 @@ HINTED = {
         "are swapped": lambda s, f, prevalence: crossed(s, f),
     },
     "chance_infected": {
-        "Turn it round": 0.8,
+        "Reverse the condition": 0.8,
         "share of the whole town": 0.04 * 0.8,
         "Only the uninfected": 0.39,
     },

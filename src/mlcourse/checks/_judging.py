@@ -1,4 +1,4 @@
-"""The kinds of check, and the verdict that a student sees."""
+"""`Checker`, its verdicts, and the three usual kinds of judge."""
 
 import copy
 import textwrap
@@ -14,11 +14,11 @@ from mlcourse.checks._comparing import (
     ATOL,
     RTOL,
     Wrong,
-    brief,
+    describe,
     expect,
-    finished,
-    plain,
     require,
+    require_value,
+    to_numpy,
 )
 from mlcourse.checks._settings import default_types, isolated
 
@@ -47,7 +47,7 @@ class Verdict:
         return f"{FAIL_MARK} {self.name} is not right yet.\n{reason}"
 
     def _ipython_display_(self) -> None:
-        """It has been printed, so a notebook has nothing to add."""
+        """Show nothing in a notebook, since `check` has already printed the verdict."""
 
 
 class Checker:
@@ -89,7 +89,7 @@ class Checker:
     def _judge(self, name: str, answer: Any) -> Verdict:
         try:
             require(answer is not None and answer is not ..., "There is no answer yet.")
-            return Verdict(name, True, self.judges[name](plain(answer)) or "")
+            return Verdict(name, True, self.judges[name](to_numpy(answer)) or "")
         except Wrong as fault:
             return Verdict(name, False, str(fault), fault)
         except Exception as error:  # an answer of a kind that the judge did not foresee
@@ -104,9 +104,10 @@ def satisfies(
     through: Function | None = None,
     tensors: bool = False,
 ) -> Judge:
-    """For a function with many right results. `test(result, *inputs)` raises `Wrong`.
+    """A judge that tests a property of a function's result.
 
-    `through(answer, *inputs)` stands in for the call, as when the answer is a class.
+    `test(result, *inputs)` raises `Wrong` if the property does not hold.
+    `through(answer, *inputs)` replaces the plain call, as when the answer is a class.
     With `tensors`, the answer is tried on tensors before arrays.
     """
 
@@ -117,10 +118,12 @@ def satisfies(
         for inputs in tried:
             try:
                 result = call(answer, inputs, through, tensors)
-                finished(result, "The result")
+                require_value(result, "The result")
                 test(result, *copy.deepcopy(inputs).values())
             except Wrong as fault:
-                given = [f"{name} = {brief(value)}" for name, value in inputs.items()]
+                given = [
+                    f"{name} = {describe(value)}" for name, value in inputs.items()
+                ]
                 lines = ["Given " + "\n      ".join(given)] if given else []
                 raise Wrong("\n".join([*lines, str(fault)])) from None
         return f"It passed on {len(tried)} inputs." if len(tried) > 1 else ""
@@ -139,10 +142,10 @@ def agrees(
     rtol: float = RTOL,
     atol: float = ATOL,
 ) -> Judge:
-    """For a function with one right result, which is `reference(*inputs)`.
+    """A judge that compares a function's result with `reference(*inputs)`.
 
-    `slips` maps a hint to a function that makes that mistake. A wrong result earns the
-    hint of the first slip that gives the same. `parts` names the entries of a tuple.
+    `slips` maps a hint to a function that makes a common mistake. A wrong result gets
+    the hint of the first one that it matches. `parts` names the entries of a tuple.
     """
 
     def compare(result: Any, want: Any) -> None:
@@ -155,7 +158,7 @@ def agrees(
 
     def test(result: Any, *inputs: Any) -> None:
         def compare_with(function: Function) -> None:
-            compare(result, function(*copy.deepcopy(inputs)))  # one may be a generator
+            compare(result, function(*copy.deepcopy(inputs)))  # a generator has state
 
         try:
             compare_with(reference)
@@ -174,9 +177,10 @@ def equals(
     rtol: float = RTOL,
     atol: float = ATOL,
 ) -> Judge:
-    """For a value, which is never revealed. If it is costly, give a function for it.
+    """A judge that compares a value with `value`, which its messages never show.
 
-    `slips` maps a hint to the value that a mistake leads to. Any other gets `hint`.
+    `value` may be a function that computes it, or what `hide` returns. `slips` maps a
+    hint to the value that a common mistake gives. Other wrong answers get `hint`.
     """
 
     def judge(answer: Any) -> None:

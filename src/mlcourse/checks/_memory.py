@@ -1,4 +1,4 @@
-"""A judge for answers that must do without a large matrix."""
+"""A judge for answers that must not allocate a large matrix."""
 
 import tracemalloc
 from collections.abc import Callable
@@ -12,8 +12,8 @@ from mlcourse.checks._comparing import require
 from mlcourse.checks._judging import Judge
 
 
-class Largest(TorchFunctionMode):
-    """While it is entered, notes the size of the largest tensor that torch returns."""
+class LargestTensor(TorchFunctionMode):
+    """A context that records the size of the largest tensor that torch returns."""
 
     size = 0  # in bytes
 
@@ -27,8 +27,8 @@ class Largest(TorchFunctionMode):
         return result
 
 
-def without_a_square(judge: Judge, case: Callable[[int], dict[str, Any]]) -> Judge:
-    """`judge`, for an answer that also makes no d × d matrix when given `case(d)`."""
+def without_square_matrix(judge: Judge, case: Callable[[int], dict[str, Any]]) -> Judge:
+    """Extend `judge` to fail an answer that makes a d × d matrix on `case(d)`."""
 
     def strict(answer: Any) -> str | None:
         remark, d = judge(answer), 2000
@@ -37,7 +37,7 @@ def without_a_square(judge: Judge, case: Callable[[int], dict[str, Any]]) -> Jud
         before = tracemalloc.get_traced_memory()[0]
         tracemalloc.reset_peak()
         try:
-            with Largest() as largest:
+            with LargestTensor() as largest:
                 call(answer, inputs, tensors=True)
             peak = tracemalloc.get_traced_memory()[1] - before
         finally:
@@ -45,9 +45,9 @@ def without_a_square(judge: Judge, case: Callable[[int], dict[str, Any]]) -> Jud
                 tracemalloc.stop()
         size = max(largest.size, peak)
         require(
-            size < d * d,  # an eighth of a square of doubles
+            size < d * d,  # an eighth of a d × d float64 matrix
             f"Its results are right, but on a few rows of {d:,} columns it used "
-            f"{size / 1e6:.0f} MB at once. Do without a matrix of columns by columns.",
+            f"{size / 1e6:.0f} MB at once. Avoid any d × d matrix.",
         )
         return remark
 

@@ -61,14 +61,14 @@ def exponents(x: Array, sigma: float, examples: Array) -> Any:
     return -((examples - x) ** 2).sum(axis=1) / (2 * sigma**2)
 
 
-def blend(logs: Array, examples: Array) -> Any:
+def weighted_mean(logs: Array, examples: Array) -> Any:
     weights = np.exp(logs)
     return weights @ examples / weights.sum()
 
 
 def denoise(x: Array, sigma: float, examples: Array) -> Any:
     logs = exponents(x, sigma, examples)
-    return blend(logs - logs.max(), examples)
+    return weighted_mean(logs - logs.max(), examples)
 
 
 def denoise_cases(rng: Generator) -> Cases:
@@ -110,7 +110,9 @@ DENOISE_SLIPS = {
         lambda x, sigma, examples: denoise(x, sigma**0.5, examples)
     ),
     "Every exponential rounds to zero, which leaves 0 / 0. Shift the exponents.": (
-        lambda x, sigma, examples: blend(exponents(x, sigma, examples), examples)
+        lambda x, sigma, examples: weighted_mean(
+            exponents(x, sigma, examples), examples
+        )
     ),
 }
 LOWER_SLIPS = {

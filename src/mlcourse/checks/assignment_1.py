@@ -25,7 +25,7 @@ from mlcourse.checks import (
     require,
     satisfies,
 )
-from mlcourse.checks._worked import worked
+from mlcourse.checks._examples import matches_examples
 from mlcourse.checks.own_work import own_work
 from mlcourse.data import penguins
 from mlcourse.splits import holdout
@@ -39,7 +39,7 @@ def complete_birds() -> Any:
     return penguins.load().dropna()
 
 
-def tables(rng: np.random.Generator) -> Cases:
+def encode_cases(rng: np.random.Generator) -> Cases:
     birds = complete_birds().sample(60, random_state=rng)
     yield {"birds": birds, "features": [*NUMERIC[:2], "island"]}
     yield {"birds": birds, "features": [NUMERIC[3], NUMERIC[0], "sex"]}
@@ -50,7 +50,7 @@ def tables(rng: np.random.Generator) -> Cases:
     yield {"birds": birds[birds.sex == "male"], "features": [*NUMERIC[2:], "sex"]}
 
 
-def decodes(result: Any, birds: Any, features: list[str]) -> None:
+def is_encoded(result: Any, birds: Any, features: list[str]) -> None:
     levels = LEVELS[features[2]]
     what = "With a column for every level, even one that no bird here has, the result"
     X = numbers(result, (len(birds), 2 + len(levels)), what)
@@ -59,7 +59,9 @@ def decodes(result: Any, birds: Any, features: list[str]) -> None:
         require(same, f"Column {j} should be {features[j]}, as measured.")
     flags = X[:, 2:]
     one_hot = np.isin(flags, [0, 1]).all() and (flags.sum(axis=1) == 1).all()
-    require(one_hot, "After the measurements, each row needs a single 1, and else 0s.")
+    require(
+        one_hot, "After the measurements, each row needs a single 1, and otherwise 0s."
+    )
     named = [levels[j] for j in flags.argmax(axis=1)]
     require(
         named == list(birds[features[2]]), f"Keep the columns in the order {levels}."
@@ -81,7 +83,9 @@ def stratified_folds(answer: Any) -> None:
             message = f"{given} class {label} is spread as {row}, which is uneven."
             require(np.ptp(row) <= 1, message)
         totals = counts.sum(axis=0)
-        message = f"{given} the folds have sizes {totals}. Where did the leftovers go?"
+        message = (
+            f"{given} the folds have sizes {totals}. These may differ by 1 at most."
+        )
         require(np.ptp(totals) <= 1, message)
         require((fold == again).all(), "The same seed should give the same folds.")
         differ = ((fold[:, None] == fold) != (other[:, None] == other)).any()
@@ -92,7 +96,7 @@ def make_model() -> Any:
     return make_pipeline(StandardScaler(), LogisticRegression())
 
 
-def noise(rng: np.random.Generator) -> Cases:
+def random_label_cases(rng: np.random.Generator) -> Cases:
     """Random labels, so that the predictions depend on every training row."""
     for n, k in [(30, 3), (61, 4)]:
         yield {
@@ -119,7 +123,7 @@ def is_held_out(result: Any, make_model: Any, X: Any, y: Any, fold: Any) -> None
     raise Wrong("Entry i of the result should be the prediction for row i of X.")
 
 
-def names(_: np.random.Generator) -> Cases:
+def candidate_cases(_: np.random.Generator) -> Cases:
     for numeric, categorical in [("abc", "p"), ("abcd", "pq"), ("vwxyz", "klm")]:
         yield {"numeric": list(numeric), "categorical": list(categorical)}
 
@@ -156,7 +160,7 @@ def chosen(answer: Any) -> None:
     require(scores.mean() > 0.974, "Other choices do clearly better. See your ranking.")
 
 
-def models(rng: np.random.Generator) -> Cases:
+def panel_cases(rng: np.random.Generator) -> Cases:
     for K, levels, level in [(3, 2, 0), (3, 3, 2), (4, 3, 1), (2, 2, 1)]:
         d = 2 + levels
         yield {
@@ -168,7 +172,7 @@ def models(rng: np.random.Generator) -> Cases:
         }
 
 
-def scores_alike(
+def gives_same_scores(
     result: Any, W: Any, b: Any, mean: Any, scale: Any, level: int
 ) -> None:
     require(isinstance(result, tuple | list) and len(result) == 2, "Return (V, c).")
@@ -185,7 +189,7 @@ def scores_alike(
         require(same, f"{what} differs from the model's scores. {hint}")
 
 
-def grids(rng: np.random.Generator) -> Cases:
+def grid_cases(rng: np.random.Generator) -> Cases:
     for K, across, up in [(3, 4, 3), (3, 9, 9), (5, 7, 12)]:
         xs, ys = np.linspace(-3, 3, across), np.linspace(-2, 4, up)
         yield {
@@ -196,7 +200,7 @@ def grids(rng: np.random.Generator) -> Cases:
         }
 
 
-def is_unbeaten(result: Any, V: Any, c: Any, xs: Any, ys: Any) -> None:
+def is_argmax(result: Any, V: Any, c: Any, xs: Any, ys: Any) -> None:
     for (i, j), k in np.ndenumerate(numbers(result, (len(ys), len(xs)))):
         require(k in range(len(c)), f"Entry [{i}, {j}] is {k:g}, which is not a class.")
         lead = (V[int(k)] - V) @ [xs[j], ys[i]] + c[int(k)] - c
@@ -207,12 +211,12 @@ def is_unbeaten(result: Any, V: Any, c: Any, xs: Any, ys: Any) -> None:
 
 
 check = Checker(
-    encode=satisfies(decodes, tables),
+    encode=satisfies(is_encoded, encode_cases),
     stratified_folds=own_work(stratified_folds, *SPLITTERS),
-    cross_predict=own_work(satisfies(is_held_out, noise), *SPLITTERS),
-    candidates=satisfies(lists_each_once, names),
+    cross_predict=own_work(satisfies(is_held_out, random_label_cases), *SPLITTERS),
+    candidates=satisfies(lists_each_once, candidate_cases),
     chosen=chosen,
-    chance_of_perfect=worked(
+    chance_of_perfect=matches_examples(
         "p n m",
         (0.5, 2, 1, Hidden("37cbb7d44936a013", atol=5e-05)),
         (0.5, 2, 3, Hidden("e9c8399afdaed3c1", atol=5e-05)),
@@ -222,6 +226,6 @@ check = Checker(
         (0.73, 6, 8, Hidden("934cea665d7635a4", atol=5e-05)),
         hint="Start with one model. What is the chance that it is not perfect?",
     ),
-    panel_scores=satisfies(scores_alike, models),
-    region_map=own_work(satisfies(is_unbeaten, grids), "mlcourse.regions"),
+    panel_scores=satisfies(gives_same_scores, panel_cases),
+    region_map=own_work(satisfies(is_argmax, grid_cases), "mlcourse.regions"),
 )

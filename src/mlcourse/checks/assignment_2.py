@@ -19,24 +19,24 @@ from mlcourse.checks import (
     require,
     satisfies,
 )
-from mlcourse.checks._worked import worked
+from mlcourse.checks._examples import matches_examples
 from mlcourse.checks.own_work import SKLEARN_MODELS, own_work
 
 
-def scored(rng: np.random.Generator) -> Cases:
+def score_cases(rng: np.random.Generator) -> Cases:
     yield {"score": np.array([1, 1, 1, 4, 10]), "y": np.array([0, 0, 1, 1, 1])}
     for n, highest in [(40, 7), (300, 10)]:
         score = rng.integers(1, highest + 1, n)
         yield {"score": score, "y": (rng.random(n) < score / 12).astype(int)}
 
 
-def smoothed_shares(score: Any, y: Any) -> Any:
+def laplace_smoothed_risks(score: Any, y: Any) -> Any:
     # With the scores as its classes, it estimates the chance of y within each.
     model = BernoulliNB().partial_fit(y[:, None], score, classes=range(1, 11))
     return np.exp(model.feature_log_prob_[:, 0])
 
 
-def waiting_lists(rng: np.random.Generator) -> Cases:
+def allocation_cases(rng: np.random.Generator) -> Cases:
     yield {"gain": np.array([3.0, -1, 5, 1]), "places": 2}
     yield {"gain": np.array([2.0, 7, 2, 2, 1]), "places": 3}
     yield {"gain": np.array([4.0, 0, -2, 6]), "places": 3}
@@ -48,7 +48,7 @@ def waiting_lists(rng: np.random.Generator) -> Cases:
         yield {"gain": rng.integers(-3, 7, 60) / 4, "places": places}
 
 
-def is_best(result: Any, gain: Any, places: int, who: str = "") -> None:
+def is_optimal(result: Any, gain: Any, places: int, who: str = "") -> None:
     chance = numbers(result, gain.shape)
     require(((chance > -1e-6) & (chance < 1 + 1e-6)).all(), "Chances lie from 0 to 1.")
     used = f"It gives out {chance.sum():g} places{who}, and there are {places}."
@@ -66,22 +66,22 @@ def is_best(result: Any, gain: Any, places: int, who: str = "") -> None:
     require(chance @ gain > best - 1e-4, message)
 
 
-def quotas(rng: np.random.Generator) -> Cases:
+def quota_cases(rng: np.random.Generator) -> Cases:
     for places in [{"a": 1, "b": 2}, {"z": 6, "x": 0, "y": 3}, {"b": 30, "a": 4}]:
         groups = rng.permutation(np.resize(list(places), 4 * len(places) ** 2))
         gain = rng.integers(-1, 6, len(groups)) * 1.0
         yield {"gain": gain, "groups": groups, "places": places}
 
 
-def is_best_in_each(result: Any, gain: Any, groups: Any, places: Any) -> None:
+def is_optimal_in_each_group(result: Any, gain: Any, groups: Any, places: Any) -> None:
     chance = numbers(result, gain.shape)
     for name, quota in places.items():
-        is_best(
+        is_optimal(
             chance[groups == name], gain[groups == name], quota, f" in group {name}"
         )
 
 
-def offers(rng: np.random.Generator) -> Cases:
+def miss_rate_cases(rng: np.random.Generator) -> Cases:
     y, chance = np.array([1, 1, 0, 1, 0]), np.array([1, 0.5, 1, 0, 0])
     yield {"y": y, "chance": chance, "groups": np.array(list("aaabb"))}
     yield {"y": y, "chance": chance, "groups": np.array(list("abcbc"))}
@@ -135,7 +135,7 @@ def gap_interval(answer: Any) -> None:
 PEOPLE = np.array([1, 0, 1, 0]), np.array([24.0, 24, 16, 16])  # y and harm
 
 check = Checker(
-    expected_gain=worked(
+    expected_gain=matches_examples(
         "risk cost effect harm",
         (0.0, 300, 0.5, 1000, Hidden("a9fb5322b2221db2", atol=0.01)),
         (0.8, 300, 0.5, 1000, Hidden("10752bc284f9da52", atol=0.01)),
@@ -152,7 +152,7 @@ check = Checker(
         ),
         hint="A gain is the expected cost without a place, less the cost with one.",
     ),
-    break_even=worked(
+    break_even=matches_examples(
         "cost effect harm",
         (1, 1.0, 4, Hidden("ad3c5fad1fa8d8f3", atol=5e-05)),
         (300, 0.5, 1000, Hidden("ef104fa756b51c69", atol=5e-05)),
@@ -161,7 +161,7 @@ check = Checker(
         (215, 0.35, 4100, Hidden("29a43a858ee9c18e", atol=5e-05)),
         hint="A place is paid for whatever happens, and it does not always work.",
     ),
-    mistake_costs=worked(
+    mistake_costs=matches_examples(
         "cost effect harm",
         (
             1,
@@ -201,8 +201,8 @@ check = Checker(
         ),
         hint="Compare each mistake with the right decision about the same person.",
     ),
-    risk_table=own_work(agrees(smoothed_shares, scored), *SKLEARN_MODELS),
-    saving=worked(
+    risk_table=own_work(agrees(laplace_smoothed_risks, score_cases), *SKLEARN_MODELS),
+    saving=matches_examples(
         "chance y harm cost effect",
         (np.zeros(4), *PEOPLE, 2, 0.25, Hidden("46fb5eaa29764edc", atol=0.0001)),
         (
@@ -236,10 +236,12 @@ check = Checker(
         ),
         hint="Compare with having no programme, and average over all the defendants.",
     ),
-    allocate=own_work(satisfies(is_best, waiting_lists), "scipy.optimize"),
-    miss_rates=own_work(agrees(weighted_fnr, offers), "sklearn.metrics.recall_score"),
+    allocate=own_work(satisfies(is_optimal, allocation_cases), "scipy.optimize"),
+    miss_rates=own_work(
+        agrees(weighted_fnr, miss_rate_cases), "sklearn.metrics.recall_score"
+    ),
     gap_interval=gap_interval,
-    foreseen_miss_rate=worked(
+    foreseen_miss_rate=matches_examples(
         "risk chance",
         (
             np.array([0.5, 0.5]),
@@ -268,5 +270,7 @@ check = Checker(
         ),
         hint="How many people do you expect in the numerator, and in the denominator?",
     ),
-    allocate_by_group=own_work(satisfies(is_best_in_each, quotas), "scipy.optimize"),
+    allocate_by_group=own_work(
+        satisfies(is_optimal_in_each_group, quota_cases), "scipy.optimize"
+    ),
 )

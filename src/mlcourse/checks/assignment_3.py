@@ -48,7 +48,7 @@ def overlapping(rng: Generator, n: int, d: int) -> dict[str, Any]:
     return {"X": rng.normal(size=(n, d)) + 0.8 * y[:, None], "y": y}
 
 
-def runs(rng: Generator) -> Cases:
+def perceptron_cases(rng: Generator) -> Cases:
     yield {"X": np.array([[1.0], [2.0]]), "y": np.array([1.0, 0.0]), "epochs": 1}
     # This one is separated early, and its remaining visits still count.
     X = np.array([[2.0, 0], [0, 1], [1, 2], [-1, 0]])
@@ -70,32 +70,34 @@ def cubic(theta: Any) -> Any:
     return (theta**3).sum() + theta.sum() ** 2
 
 
-def steep(theta: Any) -> Any:
+def sum_of_exp(theta: Any) -> Any:
     return (np.e**theta).sum()
 
 
-def places(rng: Generator) -> Cases:
+def difference_cases(rng: Generator) -> Cases:
     yield {"f": cubic, "theta": np.array([1.0, -2.0]), "h": 0.5}
     for d, h in [(1, 0.3), (4, 0.1), (7, 0.2)]:
         yield {"f": cubic, "theta": rng.normal(size=d), "h": h}
     for shape, h in [((2, 3), 0.4), ((3, 3), 0.1), ((4,), 1e-5)]:
-        yield {"f": steep, "theta": rng.uniform(-1, 1, shape), "h": h}
+        yield {"f": sum_of_exp, "theta": rng.uniform(-1, 1, shape), "h": h}
 
 
-def secants(f: Any, theta: Any, h: float) -> Any:
-    """Worked out by hand, for our two functions alone."""
-    if f is steep:
+def central_differences(f: Any, theta: Any, h: float) -> Any:
+    """In closed form, and only for `cubic` and `sum_of_exp`."""
+    if f is sum_of_exp:
         return np.exp(theta) * np.sinh(h) / h
     return 3 * theta**2 + 2 * theta.sum() + h**2
 
 
 def is_precise(result: Any, f: Any, theta: Any, h: float) -> None:
-    want = secants(f, theta, h)
+    want = central_differences(f, theta, h)
     try:
         expect(result, want)
     except Wrong as fault:
         formula = (
-            "exp(theta).sum()" if f is steep else "(theta**3).sum() + theta.sum()**2"
+            "exp(theta).sum()"
+            if f is sum_of_exp
+            else "(theta**3).sum() + theta.sum()**2"
         )
         raise Wrong(f"{fault}\nHere {f.__name__}(theta) is {formula}.") from None
     require(
@@ -104,7 +106,7 @@ def is_precise(result: Any, f: Any, theta: Any, h: float) -> None:
     )
 
 
-def points(rng: Generator) -> Cases:
+def loss_cases(rng: Generator) -> Cases:
     small = {"X": np.array([[1.0], [-2.0]]), "y": np.array([1.0, 0.0])}
     for penalty in (0.0, 0.1):
         yield {"theta": np.array([0.5, -1.0]), **small, "penalty": penalty}
@@ -122,8 +124,8 @@ def by_torch(theta: Any, X: Any, y: Any, penalty: float) -> tuple[Any, Any]:
         layer(torch.tensor(X))[:, 0], torch.tensor(y)
     )
     value = value + penalty * torch.linalg.vector_norm(layer.weight) ** 2
-    slopes = torch.autograd.grad(value, list(layer.parameters()))
-    return value, torch.nn.utils.parameters_to_vector(slopes)
+    gradients = torch.autograd.grad(value, list(layer.parameters()))
+    return value, torch.nn.utils.parameters_to_vector(gradients)
 
 
 def loss_at(*inputs: Any) -> Any:
@@ -163,7 +165,7 @@ GRADIENT_SLIPS = {
 }
 
 
-def fits(rng: Generator) -> Cases:
+def regressor_cases(rng: Generator) -> Cases:
     for n, d, settings in [
         (4, 2, {"max_steps": 1}),
         (20, 3, {"step_size": 0.2, "penalty": 0.3, "max_steps": 7}),
@@ -177,7 +179,9 @@ def fits(rng: Generator) -> Cases:
     yield {"X": X, "y": np.array([1.0, 0.0]), "settings": {}, "X_new": X}
 
 
-def fitted(Answer: Any, X: Any, y: Any, settings: Any, X_new: Any) -> dict[str, Any]:
+def fit_and_predict(
+    Answer: Any, X: Any, y: Any, settings: Any, X_new: Any
+) -> dict[str, Any]:
     require(callable(Answer), "Give the class itself.")
     model = Answer(**settings)
     require(hasattr(model, "fit"), "It has no method called `fit`.")
@@ -192,7 +196,9 @@ def fitted(Answer: Any, X: Any, y: Any, settings: Any, X_new: Any) -> dict[str, 
     return found | {"again": again.predict_proba(np.asarray(X_new))}
 
 
-def follows_the_path(found: Any, X: Any, y: Any, settings: Any, X_new: Any) -> None:
+def matches_gradient_descent(
+    found: Any, X: Any, y: Any, settings: Any, X_new: Any
+) -> None:
     step_size, penalty, cap = (DEFAULTS | settings).values()
     risk = Risk(torch.tensor(X), torch.tensor(y), penalty)
     start = torch.zeros(X.shape[1] + 1, dtype=torch.double)
@@ -215,7 +221,7 @@ def follows_the_path(found: Any, X: Any, y: Any, settings: Any, X_new: Any) -> N
 
 check = Checker(
     averaged_perceptron=own_work(
-        agrees(by_scikit_learn, runs, parts=THETAS, tensors=True),
+        agrees(by_scikit_learn, perceptron_cases, parts=THETAS, tensors=True),
         *LIBRARIES,
     ),
     shares=equals(
@@ -227,19 +233,27 @@ check = Checker(
         hint="Of the ten vectors, how many contain each update?",
     ),
     numerical_gradient=own_work(
-        satisfies(is_precise, places, tensors=True), *LIBRARIES
+        satisfies(is_precise, difference_cases, tensors=True), *LIBRARIES
     ),
     best_power=equals(
         Hidden("5fcdc0e25c5c3994", atol=0.005),
         hint="Set the derivative of the sum of the errors to zero.",
     ),
-    loss=own_work(agrees(loss_at, points, slips=LOSS_SLIPS, tensors=True), *LIBRARIES),
+    loss=own_work(
+        agrees(loss_at, loss_cases, slips=LOSS_SLIPS, tensors=True), *LIBRARIES
+    ),
     gradient=own_work(
-        agrees(gradient_at, points, slips=GRADIENT_SLIPS, tensors=True),
+        agrees(gradient_at, loss_cases, slips=GRADIENT_SLIPS, tensors=True),
         *LIBRARIES,
     ),
     LogisticRegressor=own_work(
-        satisfies(follows_the_path, fits, through=fitted, tensors=True), *LIBRARIES
+        satisfies(
+            matches_gradient_descent,
+            regressor_cases,
+            through=fit_and_predict,
+            tensors=True,
+        ),
+        *LIBRARIES,
     ),
     critical_penalty=equals(
         Hidden("682c5c51ab6fc126", atol=0.005),

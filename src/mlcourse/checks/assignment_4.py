@@ -21,7 +21,7 @@ from mlcourse.checks import (
     satisfies,
 )
 from mlcourse.checks._comparing import Wrong, is_table
-from mlcourse.checks._worked import worked
+from mlcourse.checks._examples import matches_examples
 from mlcourse.checks.own_work import own_work
 
 TARGET = "income_>50k"
@@ -37,7 +37,7 @@ LEVELS = {
 }
 
 
-def surveys(rng: np.random.Generator) -> Cases:
+def survey_cases(rng: np.random.Generator) -> Cases:
     for n, incomes, extra in [
         (60, ["<=50K", ">50K"], ["fnlwgt"]),
         (70, [9_000, 50_000, 50_001, 120_000], []),
@@ -77,14 +77,16 @@ def is_prepared(result: Any, people: Any) -> None:
     )
 
 
-def tables(rng: np.random.Generator) -> Cases:
+def split_cases(rng: np.random.Generator) -> Cases:
     for n, target, share in [(4, "c", 0.5), (11, "a", 0.5), (23, "b", 0.9)]:
         values = rng.permutation(3 * n).reshape(n, 3)
         table = pd.DataFrame(values, rng.permutation(n), list("abc"))
         yield {"features": table, "y_column": target, "train_frac": share}
 
 
-def rejoins(result: Any, features: Any, y_column: str, train_frac: float) -> None:
+def is_split_in_order(
+    result: Any, features: Any, y_column: str, train_frac: float
+) -> None:
     require(
         isinstance(result, tuple | list) and len(result) == 4,
         "Return four arrays: X_train, X_held, y_train, y_held.",
@@ -103,7 +105,7 @@ def rejoins(result: Any, features: Any, y_column: str, train_frac: float) -> Non
     require((whole == features.to_numpy()).all(), "Keep the rows and columns in order.")
 
 
-def parts(rng: np.random.Generator) -> Cases:
+def scaling_cases(rng: np.random.Generator) -> Cases:
     yield {
         "X_train": np.array([[1.0, 0], [5, 1]]),
         "X": np.array([[9.0, 1], [3, 0], [4, 0]]),
@@ -128,7 +130,7 @@ def is_scaled(result: Any, X_train: Any, X: Any, columns: list[int]) -> None:
             require((Z[:, j] == X[:, j]).all(), f"Column {j} should be left alone.")
 
 
-def predictions(rng: np.random.Generator) -> Cases:
+def prediction_cases(rng: np.random.Generator) -> Cases:
     yield {"y_pred": np.array([1, 1, 0, 0, 0]), "y_true": np.array([1, 0, 1, 1, 0])}
     for n in (1, 9, 200):
         yield {"y_pred": rng.integers(2, size=n), "y_true": rng.integers(2, size=n)}
@@ -168,7 +170,7 @@ def sweep(answer: Any) -> None:
 def _try_sweep(
     answer: Any, kinds: Any, right: dict[float, tuple[int, int]], winner: float
 ) -> None:
-    """A stand-in gets `right[penalty]` of 20 training and 10 validation rows right.
+    """A stub model gets `right[penalty]` of 20 training and 10 validation rows right.
 
     It is a linear model with a feature for each row, and has all of the attributes that
     assignment 3 asks for. `kinds` convert its weights and its predictions.
@@ -177,7 +179,7 @@ def _try_sweep(
     X_all, y_all = np.eye(30, dtype=np.float32), row % 3 % 2
     as_weights, as_predictions = kinds
 
-    class StandIn:
+    class StubRegressor:
         def __init__(
             self, step_size: float = 0.5, penalty: float = 0.0, max_steps: int = 2000
         ) -> None:
@@ -186,7 +188,7 @@ def _try_sweep(
             self.step_size, self.penalty, self.max_steps = step_size, penalty, max_steps
             self.fitted = False
 
-        def fit(self, X: Any, y: Any) -> "StandIn":
+        def fit(self, X: Any, y: Any) -> "StubRegressor":
             self.fitted = np.array_equal(X, X_all[:20]) and np.array_equal(
                 y, y_all[:20]
             )
@@ -207,29 +209,36 @@ def _try_sweep(
 
     X, y = X_all, y_all
     data = {"X_train": X[:20], "y_train": y[:20], "X_valid": X[20:], "y_valid": y[20:]}
-    result = call(answer, {"Regressor": StandIn, "penalties": list(right), **data})
+    result = call(
+        answer, {"Regressor": StubRegressor, "penalties": list(right), **data}
+    )
     is_pair = isinstance(result, tuple | list) and len(result) == 2
     require(is_pair, "Return (scores, best).")
     scores, best = result
     want = {penalty: (a / 20, b / 10) for penalty, (a, b) in right.items()}
-    expect(scores, want, "With a stand-in for the regressor, scores")
-    require(isinstance(best, StandIn) and best.fitted, "best should be a fitted model.")
+    expect(scores, want, "With the check's own regressor, scores")
+    require(
+        isinstance(best, StubRegressor) and best.fitted,
+        "best should be a fitted model.",
+    )
     require(best.penalty == winner, "best should have the highest validation accuracy.")
 
 
 check = Checker(
-    prepare_data=own_work(satisfies(is_prepared, surveys), "mlcourse.income"),
+    prepare_data=own_work(satisfies(is_prepared, survey_cases), "mlcourse.income"),
     holdout_split=own_work(
-        satisfies(rejoins, tables), "mlcourse.splits", "sklearn.model_selection"
+        satisfies(is_split_in_order, split_cases),
+        "mlcourse.splits",
+        "sklearn.model_selection",
     ),
     scale_columns=own_work(
-        satisfies(is_scaled, parts), "mlcourse.scaling", "sklearn.preprocessing"
+        satisfies(is_scaled, scaling_cases), "mlcourse.scaling", "sklearn.preprocessing"
     ),
     compute_accuracy=own_work(
-        satisfies(is_accuracy, predictions), "mlcourse.metrics", "sklearn.metrics"
+        satisfies(is_accuracy, prediction_cases), "mlcourse.metrics", "sklearn.metrics"
     ),
     sweep=sweep,
-    norm_bound=worked(
+    norm_bound=matches_examples(
         "base_rate penalty",
         (0.5, 1.0, Hidden("f0a001989cb8df46", atol=0.0001)),
         (0.1, 4.0, Hidden("2413ef841ab18fd7", atol=0.0001)),
@@ -238,5 +247,5 @@ check = Checker(
         (0.93, 0.55, Hidden("4409504001fdbf09", atol=0.0001)),
         hint="Bound the length itself, with natural logarithms and the best intercept.",
     ),
-    mark_errors=satisfies(marks_errors, predictions),
+    mark_errors=satisfies(marks_errors, prediction_cases),
 )

@@ -1,4 +1,4 @@
-"""Checks for the assignment on optimizers and kernels."""
+"""Checks for assignment 5, on optimizers and kernels."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -41,7 +41,7 @@ OPTIMIZERS = (
 )
 
 
-def bowl(theta: Tensor) -> Tensor:
+def quadratic(theta: Tensor) -> Tensor:
     return 3 * (theta[0] - 1) ** 2 + (theta[0] + theta[1]) ** 2
 
 
@@ -55,7 +55,7 @@ def barrier(theta: Tensor) -> Tensor:
 
 def newton_cases(rng: Generator) -> Cases:
     for loss, theta, tolerance, max_steps in [
-        (bowl, [4.0, 2.0], 1e-8, 20),
+        (quadratic, [4.0, 2.0], 1e-8, 20),
         (hyperbola, [0.8], 1e-8, 20),
         (hyperbola, [0.7], 1e-8, 20),
         (hyperbola, [1.0], 1e-8, 20),
@@ -70,7 +70,7 @@ def newton_cases(rng: Generator) -> Cases:
         yield dict(loss=loss, theta=start, tolerance=tolerance, max_steps=max_steps)
 
 
-def search(method: Any, loss: Loss, theta: Tensor, *limits: float) -> Any:
+def run_newton(method: Any, loss: Loss, theta: Tensor, *limits: float) -> Any:
     calls = iter(range(2000))
 
     def limited(theta: Tensor) -> Tensor:
@@ -91,10 +91,10 @@ def search(method: Any, loss: Loss, theta: Tensor, *limits: float) -> Any:
     return method(limited, gradient_at, hessian_at, theta, *limits)
 
 
-def obeys_the_rules(
+def is_damped_newton_path(
     result: Any, loss: Loss, theta: Any, tolerance: float, max_steps: int
 ) -> None:
-    require(np.ndim(result) == 2 and len(result), "It should return a row a point.")
+    require(np.ndim(result) == 2 and len(result), "Return one row for each point.")
     path = torch.tensor(numbers(result, (len(result), len(theta))))
     expect(path[0], theta, "The first row")
     require(len(path) <= max_steps + 1, f"It makes {len(path) - 1} moves: too many.")
@@ -116,7 +116,7 @@ def obeys_the_rules(
         gains = [
             (loss(here + 2**j * move) - loss(here)) / (2**j * g @ move)
             for j in range(halvings + 1)
-        ]  # as shares of what the slope promised
+        ]  # as fractions of the decrease that the gradient predicts
         require(gains[0] >= 0.25, f"{share}, which does not lower the loss enough.")
         longer = any(gain >= 0.25 for gain in gains[1:])
         require(not longer, f"{share}, but a longer move was good enough.")
@@ -167,7 +167,7 @@ def torch_path(
     return torch.stack(path)
 
 
-STOPS = [  # scores, patience, the place of the best point, how many points are needed
+STOPS = [  # scores, patience, the index of the best point, how many points are needed
     ([5, 3, 4, 6, 1], 2, 1, 4),
     ([5, 3, 4, 6, 1], 3, 4, 5),
     ([1, 2, 0], 1, 0, 2),
@@ -184,7 +184,7 @@ def stop_cases(rng: Generator) -> Cases:
         yield {"scores": np.array(scores, float), "patience": patience}
 
 
-def follow(stop_early: Any, scores: Any, patience: int) -> Any:
+def run_early_stopping(stop_early: Any, scores: Any, patience: int) -> Any:
     """Each score is a NumPy number or a tensor, whichever the answer can work with."""
     asked: list[int] = []
 
@@ -276,7 +276,9 @@ check = Checker(
         hint="Give the new θ. Try the whole move against each rule, and then half.",
     ),
     damped_newton=own_work(
-        satisfies(obeys_the_rules, newton_cases, through=search, tensors=True),
+        satisfies(
+            is_damped_newton_path, newton_cases, through=run_newton, tensors=True
+        ),
         *OPTIMIZERS,
     ),
     rests=equals(
@@ -290,12 +292,12 @@ check = Checker(
                 Hidden("60f9c248a1022f12", atol=0.006),
             ],
         },
-        hint="What is Adam's fraction for a steady gradient? The penalty adds γθ.",
+        hint="What is Adam's update for a constant gradient? The penalty adds γθ.",
     ),
     adamw=own_work(
         agrees(torch_path, adamw_cases, through=adamw_path, tensors=True), *OPTIMIZERS
     ),
-    stop_early=satisfies(stops_in_time, stop_cases, through=follow),
+    stop_early=satisfies(stops_in_time, stop_cases, through=run_early_stopping),
     KernelRisk=own_work(
         agrees(by_autograd, risk_cases, through=derivatives, tensors=True), *AUTOGRAD
     ),

@@ -1,4 +1,4 @@
-"""Checks for the assignment on Gaussian frogs."""
+"""Checks for assignment 6, on Gaussian frogs."""
 
 from typing import Any
 
@@ -21,21 +21,23 @@ from mlcourse.checks import (
     require,
     satisfies,
 )
-from mlcourse.checks._memory import without_a_square
-from mlcourse.checks._moments import Array, stand_ins
+from mlcourse.checks._memory import without_square_matrix
+from mlcourse.checks._sigma_points import Array, sigma_points
 from mlcourse.checks.own_work import SKLEARN_MODELS, own_work
 
 LIBRARIES = "mlcourse.factors", "mlcourse.pca", *SKLEARN_MODELS
 
 
-def samples(rng: Generator) -> Cases:
+def shrinkage_cases(rng: Generator) -> Cases:
     yield {"X": np.array([[0.0, 1.0], [4.0, 0.0], [8.0, 2.0], [2.0, 1.5]])}
     for n, d in [(40, 3), (6, 6), (5, 30)]:
         yield {"X": 3 + rng.normal(size=(n, d)) @ rng.normal(size=(d, d))}
-    yield {"X": np.array([[2.0, 0.0], [-2.0, 0.0], [0.0, 2.1], [0.0, -2.1]])}  # round
+    yield {
+        "X": np.array([[2.0, 0.0], [-2.0, 0.0], [0.0, 2.1], [0.0, -2.1]])
+    }  # isotropic
 
 
-def damaged(rng: Generator, n: int, d: int) -> dict[str, Any]:
+def with_missing_values(rng: Generator, n: int, d: int) -> dict[str, Any]:
     """Rows with NaN in their gaps. Every row and every column has something left."""
     seen = (rng.random((n, d)) < 0.5) | (np.arange(n)[:, None] == np.arange(d) % n)
     seen[np.arange(n), np.arange(n) % d] = True
@@ -45,7 +47,10 @@ def damaged(rng: Generator, n: int, d: int) -> dict[str, Any]:
 
 def factor_case(rng: Generator, n: int, d: int, k: int) -> dict[str, Any]:
     noise = np.array(rng.uniform(0.2, 0.7))  # becomes a tensor, as on the page
-    return damaged(rng, n, d) | {"W": rng.normal(size=(d, k)), "noise": noise}
+    return with_missing_values(rng, n, d) | {
+        "W": rng.normal(size=(d, k)),
+        "noise": noise,
+    }
 
 
 def factor_cases(rng: Generator) -> Cases:
@@ -61,9 +66,9 @@ def regress(points: Array, known: Any, values: Array) -> tuple[Array, Array]:
 
 
 def by_regression(X: Array, seen: Any, mean: Array, W: Array, noise: Array) -> Any:
-    """Runs the model forwards, and regresses the factors on the pixels that it made."""
+    """The posterior, by regressing the factors on the pixels that they generate."""
     d, k = W.shape
-    Z, epsilon = np.split(stand_ins(np.zeros(k + d), np.eye(k + d)), [k], axis=1)
+    Z, epsilon = np.split(sigma_points(np.zeros(k + d), np.eye(k + d)), [k], axis=1)
     pixels, rows = mean + Z @ W.T + noise**0.5 * epsilon, []
     for x, known in zip(X, seen, strict=True):
         m, C = regress(np.c_[Z, pixels], k + np.flatnonzero(known), x[None, known])
@@ -76,27 +81,29 @@ def by_regression(X: Array, seen: Any, mean: Array, W: Array, noise: Array) -> A
 def posterior_case(rng: Generator, n: int, d: int, k: int) -> dict[str, Any]:
     A = rng.normal(size=(n, k, k))
     C = A @ A.transpose(0, 2, 1) + 0.1 * np.eye(k)
-    return damaged(rng, n, d) | {"M": rng.normal(size=(n, k)), "C": C}
+    return with_missing_values(rng, n, d) | {"M": rng.normal(size=(n, k)), "C": C}
 
 
 def posterior_cases(rng: Generator) -> Cases:
     return [posterior_case(rng, *size) for size in [(3, 2, 1), (4, 4, 4), (12, 5, 2)]]
 
 
-def is_the_peak(result: Any, X: Any, seen: Any, mean: Any, M: Array, C: Array) -> None:
-    """Autograd must find the expected log-likelihood level there."""
+def is_stationary(
+    result: Any, X: Any, seen: Any, mean: Any, M: Array, C: Array
+) -> None:
+    """The gradient of the expected log-likelihood must be zero at the result."""
     require(isinstance(result, tuple | list) and len(result) == 2, "Return W, noise.")
     W = torch.tensor(numbers(result[0], (len(mean), M.shape[1]), "W")).requires_grad_()
     noise = torch.tensor(numbers(result[1], (), "noise")).requires_grad_()
     require(noise > 0, "The noise is a variance, and must be above 0.")
     total = torch.zeros(())
     for x, known, m, c in zip(X - mean, seen, M, C, strict=True):
-        pixels = Normal(torch.tensor(stand_ins(m, c)) @ W[known].T, noise.sqrt())
+        pixels = Normal(torch.tensor(sigma_points(m, c)) @ W[known].T, noise.sqrt())
         total = total + pixels.log_prob(torch.tensor(x[known])).sum(1).mean()
-    slopes = torch.autograd.grad(total, [W, noise])
-    for name, slope in zip(["W", "noise"], slopes, strict=True):
+    gradients = torch.autograd.grad(total, [W, noise])
+    for name, gradient in zip(["W", "noise"], gradients, strict=True):
         message = f"A small change in {name} would raise the expected log-likelihood."
-        require(slope.abs().max() < 1e-3, message)
+        require(gradient.abs().max() < 1e-3, message)
 
 
 def gaussian_cases(rng: Generator) -> Cases:
@@ -113,24 +120,26 @@ def gaussian_cases(rng: Generator) -> Cases:
 
 
 def conditional(X: Array, seen: Any, mean: Array, Sigma: Array) -> tuple[Array, Array]:
-    guesses, V = regress(stand_ins(mean, Sigma), seen, X[:, seen])
+    guesses, V = regress(sigma_points(mean, Sigma), seen, X[:, seen])
     return guesses, np.sqrt(V.diagonal())
 
 
 def completions(complete: Any, X: Any, seen: Any, mean: Any, Sigma: Any) -> Any:
-    """Every row of X, completed from every one of a set of stand-in draws."""
-    drawn = stand_ins(np.asarray(mean), np.asarray(Sigma))
+    """Every row of X, completed once from each sigma point."""
+    drawn = sigma_points(np.asarray(mean), np.asarray(Sigma))
     rows = np.repeat(np.asarray(X), len(drawn), axis=0), np.tile(drawn, (len(X), 1))
     many, draws = (X.new_tensor(a) if torch.is_tensor(X) else a for a in rows)
     return complete(many, seen, Sigma, draws)
 
 
-def are_draws(result: Any, X: Array, seen: Any, mean: Array, Sigma: Array) -> None:
+def are_conditional_draws(
+    result: Any, X: Array, seen: Any, mean: Array, Sigma: Array
+) -> None:
     n, d = X.shape
     draws = numbers(result, (n * 2 * d, d)).reshape(n, 2 * d, d)
     kept = np.allclose(draws[..., seen], X[:, None, seen], atol=1e-4)
     require(kept, "The seen pixels should stay as they are.")
-    guesses, V = regress(stand_ins(mean, Sigma), seen, X[:, seen])
+    guesses, V = regress(sigma_points(mean, Sigma), seen, X[:, seen])
     expect(draws.mean(axis=1), guesses, "The mean of each row's completions")
     for row in draws:
         expect(np.cov(row.T, bias=True), V, "The covariance of a row's completions")
@@ -141,21 +150,25 @@ check = Checker(
         Hidden("d7b0cec4c2ca7dff", atol=0.0005),
         hint="Only one of the two terms depends on n. How?",
     ),
-    shrinkage_weight=without_a_square(
-        own_work(agrees(ledoit_wolf_shrinkage, samples, tensors=True), *LIBRARIES),
+    shrinkage_weight=without_square_matrix(
+        own_work(
+            agrees(ledoit_wolf_shrinkage, shrinkage_cases, tensors=True), *LIBRARIES
+        ),
         lambda d: {"X": np.random.default_rng(0).normal(size=(4, d))},
     ),
-    infer=without_a_square(
+    infer=without_square_matrix(
         own_work(agrees(by_regression, factor_cases, tensors=True), *LIBRARIES),
         lambda d: factor_case(np.random.default_rng(0), 3, d, 2),
     ),
-    refit=without_a_square(
-        own_work(satisfies(is_the_peak, posterior_cases, tensors=True), *LIBRARIES),
+    refit=without_square_matrix(
+        own_work(satisfies(is_stationary, posterior_cases, tensors=True), *LIBRARIES),
         lambda d: posterior_case(np.random.default_rng(0), 3, d, 2),
     ),
     condition=own_work(agrees(conditional, gaussian_cases, tensors=True), *LIBRARIES),
     complete=own_work(
-        satisfies(are_draws, gaussian_cases, through=completions, tensors=True),
+        satisfies(
+            are_conditional_draws, gaussian_cases, through=completions, tensors=True
+        ),
         *LIBRARIES,
     ),
 )

@@ -1,4 +1,4 @@
-"""Checks for the assignment on deep generators."""
+"""Checks for assignment 7, on deep generators."""
 
 from collections import deque
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ from mlcourse.checks import (
     expect,
     require,
 )
-from mlcourse.checks._moments import stand_ins
+from mlcourse.checks._sigma_points import sigma_points
 from mlcourse.checks.own_work import own_work
 from mlcourse.vae import VAE, Static
 
@@ -36,7 +36,7 @@ MIXING, NOISE = np.array([[1.0, 0.5], [1.0, -0.5], [0.7, 0.0]]), 0.8
 
 def linear_vae(k: int, error: float = 0.0) -> VAE:
     """Probabilistic PCA. With no error, its encoder gives the exact posterior."""
-    W = torch.tensor(MIXING[:, :k])  # its columns are at right angles
+    W = torch.tensor(MIXING[:, :k])  # its columns are orthogonal
     precision = 1 + W.square().sum(dim=0) / NOISE**2
     encoder, decoder = nn.Linear(1, 1), nn.Linear(1, 1, bias=False)
     means = (W / precision / NOISE**2).T
@@ -51,7 +51,7 @@ def evidence(X: Any, k: int) -> Any:
     return stats.multivariate_normal(cov=W @ W.T + NOISE**2 * np.eye(3)).logpdf(X)
 
 
-def has_its_gradient(bound: Any, vae: VAE, X: Tensor, epsilon: Tensor) -> bool:
+def passes_gradcheck(bound: Any, vae: VAE, X: Tensor, epsilon: Tensor) -> bool:
     X = X.clone().requires_grad_()
     return bound(vae, X, epsilon).requires_grad and torch.autograd.gradcheck(
         lambda X: bound(vae, X, epsilon), X, atol=1e-4, raise_exception=False
@@ -59,7 +59,7 @@ def has_its_gradient(bound: Any, vae: VAE, X: Tensor, epsilon: Tensor) -> bool:
 
 
 def is_the_importance_bound(answer: Any) -> None:
-    """Tries it where the evidence and the posterior are known."""
+    """Tests it on a linear VAE, whose evidence and posterior have closed forms."""
 
     def run(vae: VAE, X: Any, epsilon: Any, through: Any = None) -> Any:
         return call(answer, {"vae": vae, "X": X, "epsilon": epsilon}, through, True)
@@ -74,7 +74,7 @@ def is_the_importance_bound(answer: Any) -> None:
 
     poor, first = linear_vae(2, error=0.5), torch.tensor(X[:1])
     q, posterior = (Normal(*vae.encode(first)) for vae in (poor, linear_vae(2)))
-    got = run(poor, X[[0] * 4], stand_ins(np.zeros(2), np.eye(2))[None])
+    got = run(poor, X[[0] * 4], sigma_points(np.zeros(2), np.eye(2))[None])
     bound = evidence(X[0], 2) - kl_divergence(q, posterior).sum().item()
     expect(np.mean(got), bound, "With a poor encoder and N = 1, the mean over draws")
 
@@ -83,7 +83,7 @@ def is_the_importance_bound(answer: Any) -> None:
     what = "With a poor encoder and N = 2,000, the result"
     expect(got, evidence(X, 1), what, atol=0.005)
 
-    smooth = run(poor, X, rng.normal(size=(3, 4, 2)), has_its_gradient)
+    smooth = run(poor, X, rng.normal(size=(3, 4, 2)), passes_gradcheck)
     require(smooth, "Its values are right, but not its gradient. Detach nothing.")
 
 
@@ -101,7 +101,7 @@ def attend_cases(rng: Generator) -> Cases:
 
 
 def one_query_at_a_time(Q: Any, K: Any, V: Any, window: int) -> Tensor:
-    """The lecture's attention, shown nothing but the places that it may use."""
+    """The lecture's attention, given only the positions in each query's window."""
     Q, K, V = map(torch.tensor, (Q, K, V))
     rows = []
     for query in Q.flip(-2).split(1, dim=-2):
@@ -126,15 +126,15 @@ def cache_cases(rng: Generator) -> Cases:
         yield {"layer": layer, "X": X, "pieces": pieces, "window": window}
 
 
-def numbers_in(cache: Any) -> int:
+def count_elements(cache: Any) -> int:
     if isinstance(cache, Tensor):
         return cache.numel()
     if isinstance(cache, tuple | list | deque):
-        return sum(map(numbers_in, cache))
+        return sum(map(count_elements, cache))
     if isinstance(cache, Mapping):
-        return sum(map(numbers_in, cache.values()))
+        return sum(map(count_elements, cache.values()))
     names = [*getattr(cache, "__dict__", ()), *getattr(cache, "__slots__", ())]
-    return sum(numbers_in(getattr(cache, name, None)) for name in names)
+    return sum(count_elements(getattr(cache, name, None)) for name in names)
 
 
 def in_pieces(read: Any, layer: Any, X: Tensor, pieces: list[int], window: int) -> Any:
@@ -147,20 +147,24 @@ def in_pieces(read: Any, layer: Any, X: Tensor, pieces: list[int], window: int) 
         require(is_pair, "Return output, cache.")
         output, cache = result
         outputs.append(output)
-        small = numbers_in(cache) <= 2 * window * X[:, 0].numel() + 2
+        small = count_elements(cache) <= 2 * window * X[:, 0].numel() + 2
         require(small, "The cache holds more than a window's keys and values.")
-    require(sum(projected) == X.numel(), "Put each place through layer.project once.")
+    require(
+        sum(projected) == X.numel(), "Put each position through layer.project once."
+    )
     return torch.cat(outputs, dim=1)
 
 
-def afresh(layer: SelfAttention, X: Any, pieces: list[int], window: int) -> Tensor:
-    """The lecture's layer, run again on the window that ends at each place."""
+def without_cache(
+    layer: SelfAttention, X: Any, pieces: list[int], window: int
+) -> Tensor:
+    """The lecture's layer, run again on the window that ends at each position."""
     starts = [torch.tensor(X[:, : t + 1]) for t in range(X.shape[1])]
     return torch.stack([layer(start[:, -window:])[:, -1] for start in starts], dim=1)
 
 
 def is_heun(answer: Any) -> None:
-    """Tries it on two kinds of motion for which the method is an old friend."""
+    """Tests two ODEs, on which Heun's method is the trapezoid rule or a Taylor step."""
     X = np.array([[1.0, -2.0], [0.5, 3.0], [0.0, 1.0]])
 
     def run(velocity: Any, levels: Any) -> Any:
@@ -206,13 +210,13 @@ check = Checker(
             "cache": Hidden("3165603733a78d48", atol=0.1),
             "reach": Hidden("b96cc565af5ebbfd", atol=0.1),
         },
-        hint="Every block has keys and values. A window includes the place itself.",
+        hint="Every block has keys and values. A window includes its own position.",
     ),
     attend=own_work(
         agrees(one_query_at_a_time, attend_cases, tensors=True), *ATTENTION
     ),
     read=own_work(
-        agrees(afresh, cache_cases, through=in_pieces, tensors=True), *ATTENTION
+        agrees(without_cache, cache_cases, through=in_pieces, tensors=True), *ATTENTION
     ),
     landings=equals(
         {

@@ -9,14 +9,14 @@ from mlcourse.checks import Cases, Checker, agrees, equals
 Array = NDArray[np.float64]
 
 
-def shares(S: Array) -> Array:
+def naive_softmax(S: Array) -> Array:
     """The softmax as it is defined, which overflows on large scores."""
     powers = np.exp(S)
     return np.array(powers / powers.sum(axis=1, keepdims=True))
 
 
 def softmax(S: Array) -> Array:
-    return shares(S - S.max(axis=1, keepdims=True))
+    return naive_softmax(S - S.max(axis=1, keepdims=True))
 
 
 def softmax_cases(rng: Generator) -> Cases:
@@ -68,9 +68,11 @@ SOFTMAX_SLIPS = {
     "That makes each column add up to 1. It should be each row.": (
         lambda S: softmax(S.T).T
     ),
-    "The exponentials overflow or round to zero. Shift the scores first.": shares,
+    "The exponentials overflow or round to zero. Shift the scores first.": (
+        naive_softmax
+    ),
     "One shift for the whole matrix rounds a low row to zero. Each needs its own.": (
-        lambda S: shares(S - S.max())
+        lambda S: naive_softmax(S - S.max())
     ),
 }
 ATTEND_SLIPS = {
@@ -85,13 +87,13 @@ ATTEND_SLIPS = {
     ),
 }
 CAUSAL_SLIPS = {
-    "That gives later places a score of 0, which still earns them some weight.": (
+    "That gives later positions a score of 0, which still earns them some weight.": (
         lambda Q, K, V: softmax(np.tril(scores(Q, K))) @ V
     ),
-    "That hides later places after the softmax, so a row no longer adds up to 1.": (
+    "That masks later positions after the softmax, so a row no longer sums to 1.": (
         lambda Q, K, V: np.tril(softmax(scores(Q, K))) @ V
     ),
-    "That hides the earlier places, and reads the later ones.": (
+    "That hides the earlier positions, and reads the later ones.": (
         lambda Q, K, V: attend_causally(Q[::-1], K[::-1], V[::-1])[::-1]
     ),
 }

@@ -54,7 +54,7 @@ DENSITY_SLIPS = {
 }
 HEIGHT_SLIPS = {
     "Those are the areas. A larger area spreads the probability more thinly.": AREAS,
-    "A density is never negative. Turning a shape over does not change its area.": (
+    "A density is never negative. Reflecting a shape does not change its area.": (
         HEIGHTS | {"swap": -HEIGHTS["swap"]}
     ),
 }

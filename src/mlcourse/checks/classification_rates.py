@@ -11,7 +11,9 @@ from mlcourse.metrics import Confusion, confusion
 TESTS = {"current": (0.8, 0.05), "cautious": (0.75, 0.0), "eager": (0.85, 0.1)}
 
 
-def town(sensitivity: float, false_alarm: float, prevalence: float) -> Confusion:
+def expected_counts(
+    sensitivity: float, false_alarm: float, prevalence: float
+) -> Confusion:
     """The expected counts among 10,000 people."""
     ill, well = 10_000 * prevalence, 10_000 * (1 - prevalence)
     tp, fp = ill * sensitivity, well * false_alarm
@@ -28,7 +30,9 @@ def rapid_tests(_: Generator) -> Cases:
 
 
 def mistakes() -> dict[str, Any]:
-    counts = {name: town(*test, prevalence=0.04) for name, test in TESTS.items()}
+    counts = {
+        name: expected_counts(*test, prevalence=0.04) for name, test in TESTS.items()
+    }
     return {name: (c.fp, c.fn) for name, c in counts.items()}
 
 
@@ -37,7 +41,7 @@ def break_even() -> tuple[float, ...]:
     return tuple((fp - new_fp) / (new_fn - fn) for new_fp, new_fn in others)
 
 
-def records(rng: Generator) -> Cases:
+def label_cases(rng: Generator) -> Cases:
     yield {  # FP and FN differ, so that rows and columns give different rates
         "y": np.array([1, 1, 1, 0, 0, 0, 0, 0]),
         "y_hat": np.array([1, 1, 0, 1, 1, 0, 0, 0]),
@@ -47,7 +51,7 @@ def records(rng: Generator) -> Cases:
         yield {"y": y, "y_hat": (rng.random(n) < flagged).astype(int)}
 
 
-def of_everyone(counts: Confusion) -> dict[str, float]:
+def shares_of_total(counts: Confusion) -> dict[str, float]:
     cells = {"TPR": counts.tp, "FNR": counts.fn, "FPR": counts.fp, "TNR": counts.tn}
     return {name: count / counts.n for name, count in cells.items()}
 
@@ -59,11 +63,11 @@ def negatives_swapped(counts: Confusion) -> dict[str, float]:
 EVERYONE = "Those are shares of everyone. A rate is a share of its own row."
 SWAPPED = "The FNR and TNR are swapped. Is a false negative infected, or not?"
 SUMMARY_SLIPS = {
-    EVERYONE: lambda *test: of_everyone(town(*test)),
-    SWAPPED: lambda *test: negatives_swapped(town(*test)),
+    EVERYONE: lambda *test: shares_of_total(expected_counts(*test)),
+    SWAPPED: lambda *test: negatives_swapped(expected_counts(*test)),
 }
 CHANCE_SLIPS = {
-    "That is the chance of a positive if you are infected. Turn it round.": 0.8,
+    "That is the chance of a positive if you are infected. Reverse the condition.": 0.8,
     "That is a share of the whole town. You know that you tested positive.": 0.032,
     "Only the uninfected can get a false alarm, and not the whole town.": 320 / 820,
 }
@@ -73,7 +77,7 @@ MISTAKES_SLIPS = {
     ),
 }
 OBSERVED_SLIPS = {
-    EVERYONE: lambda y, y_hat: of_everyone(confusion(y, y_hat)),
+    EVERYONE: lambda y, y_hat: shares_of_total(confusion(y, y_hat)),
     SWAPPED: lambda y, y_hat: negatives_swapped(confusion(y, y_hat)),
     "That groups people by their result. A rate groups them by the truth.": (
         lambda y, y_hat: four_rates(confusion(y_hat, y))
@@ -82,10 +86,12 @@ OBSERVED_SLIPS = {
 
 check = Checker(
     rate_summary=agrees(
-        lambda *test: four_rates(town(*test)), rapid_tests, slips=SUMMARY_SLIPS
+        lambda *test: four_rates(expected_counts(*test)),
+        rapid_tests,
+        slips=SUMMARY_SLIPS,
     ),
     chance_infected=equals(
-        town(*TESTS["current"], prevalence=0.04).ppv,
+        expected_counts(*TESTS["current"], prevalence=0.04).ppv,
         slips=CHANCE_SLIPS,
         atol=0.005,
         hint="Divide the true positives by all the positives, true and false.",
@@ -98,6 +104,8 @@ check = Checker(
     ),
     break_even=equals(break_even, hint="Set FP + k × FN equal for the two tests."),
     observed_rates=agrees(
-        lambda y, y_hat: four_rates(confusion(y, y_hat)), records, slips=OBSERVED_SLIPS
+        lambda y, y_hat: four_rates(confusion(y, y_hat)),
+        label_cases,
+        slips=OBSERVED_SLIPS,
     ),
 )

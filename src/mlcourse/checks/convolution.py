@@ -36,7 +36,7 @@ def grey_cases(rng: Generator) -> Cases:
         yield {"picture": rng.random(shape).round(2)}
 
 
-def greys(answer: Any) -> str | None:
+def judge_to_grey(answer: Any) -> str | None:
     """The starter ignores its input, which a wrong shape alone would not explain."""
     black = call(answer, {"picture": np.zeros((2, 2, 3))})
     white = call(answer, {"picture": np.ones((2, 2, 3))})
@@ -62,8 +62,8 @@ def padding_cases(_: Generator) -> Cases:
     return [{"k": k} for k in (3, 1, 5, 7, 11)]
 
 
-def slide(X: Array, K: Array) -> Array:
-    """With no padding, and no turn of the kernel."""
+def cross_correlate(X: Array, K: Array) -> Array:
+    """Slide the kernel over X, with no padding and without flipping it."""
     return (sliding_window_view(X, K.shape) * K).sum(axis=(2, 3))
 
 
@@ -75,16 +75,16 @@ def slide_cases(rng: Generator) -> Cases:
 
 def fits_some_padding(S: Array, X: Array, K: Array) -> bool:
     """The shape of S says how many zeros were added, but not on which sides."""
-    rows, columns = np.subtract(S.shape, slide(X, K).shape)
+    rows, columns = np.subtract(S.shape, cross_correlate(X, K).shape)
     for top, left in product(range(rows + 1), range(columns + 1)):
-        framed = np.pad(X, [(top, rows - top), (left, columns - left)])
-        if np.allclose(S, slide(framed, K), rtol=1e-4, atol=1e-4):
+        padded = np.pad(X, [(top, rows - top), (left, columns - left)])
+        if np.allclose(S, cross_correlate(padded, K), rtol=1e-4, atol=1e-4):
             return True
     return False
 
 
-def is_slid(result: Any, X: Array, K: Array) -> None:
-    shape, unpadded = np.shape(result), slide(X, K)
+def is_cross_correlation(result: Any, X: Array, K: Array) -> None:
+    shape, unpadded = np.shape(result), cross_correlate(X, K)
     require(
         len(shape) == 2 and min(np.subtract(shape, unpadded.shape)) >= 0,
         f"Even with no padding the result has shape {unpadded.shape}, "
@@ -95,7 +95,7 @@ def is_slid(result: Any, X: Array, K: Array) -> None:
         return
     require(
         not fits_some_padding(S, X, np.flip(K)),
-        "It gives the kernel half a turn, as SciPy does. Slide it as it is.",
+        "It flips the kernel (half a turn), as SciPy does. Slide it as it is.",
     )
     raise Wrong(
         f"No padding with zeros gives this result:\n{S.round(3)}\n"
@@ -103,7 +103,7 @@ def is_slid(result: Any, X: Array, K: Array) -> None:
     )
 
 
-def telling(answer: Any) -> None:
+def is_asymmetric_kernel(answer: Any) -> None:
     K = numbers(answer, (3, 3), "The answer")
     require(
         not np.allclose(K, np.flip(K)),
@@ -117,7 +117,7 @@ def telling(answer: Any) -> None:
 
 BY_HAND_SLIPS = {
     "That drops a minus sign. One of the weights is negative.": (
-        slide(PICTURE, np.abs(KERNEL))
+        cross_correlate(PICTURE, np.abs(KERNEL))
     ),
 }
 ROWS_SLIPS = {
@@ -139,17 +139,17 @@ PADDING_SLIPS = {
 }
 TURNED_SLIPS = {
     "That is part B again. Turn the filter before you slide it.": (
-        slide(PICTURE, KERNEL)
+        cross_correlate(PICTURE, KERNEL)
     ),
     "That turns the picture. Leave it as it is, and turn the filter.": (
-        slide(np.flip(PICTURE), KERNEL)
+        cross_correlate(np.flip(PICTURE), KERNEL)
     ),
 }
 
 check = Checker(
-    to_grey=greys,
+    to_grey=judge_to_grey,
     by_hand=equals(
-        slide(PICTURE, KERNEL),
+        cross_correlate(PICTURE, KERNEL),
         slips=BY_HAND_SLIPS,
         hint="Give a list of rows, with an entry for each place where all of K fits.",
     ),
@@ -160,11 +160,11 @@ check = Checker(
         slips=PADDING_SLIPS,
         parts=("the padding that keeps the size", "the largest padding"),
     ),
-    slide=satisfies(is_slid, slide_cases),
+    slide=satisfies(is_cross_correlation, slide_cases),
     turned=equals(
-        slide(PICTURE, np.flip(KERNEL)),
+        cross_correlate(PICTURE, np.flip(KERNEL)),
         slips=TURNED_SLIPS,
         hint="Give a list of rows. Half a turn reverses both the rows and the columns.",
     ),
-    telling=telling,
+    telling=is_asymmetric_kernel,
 )

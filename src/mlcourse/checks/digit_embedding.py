@@ -19,7 +19,7 @@ def cases(rng: Generator) -> Cases:
 
 DISTANCE_SLIPS = {
     "Those are the squares of the distances.": lambda P: distances(P) ** 2,
-    "That walks along the axes. Euclidean distance goes in a straight line.": (
+    "That is Manhattan distance, along the axes. Euclidean goes in a straight line.": (
         lambda P: np.abs(P[:, None] - P).sum(axis=2)
     ),
 }

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from mlcourse.checks import Cases, Checker, equals, expect, numbers, require, satisfies
 from mlcourse.counting import counted
 
-STEP = 1e-20  # f(x + ih) = f(x) + ih f'(x) + O(h²), so this gives away no formula
+STEP = 1e-20  # for complex-step derivatives: f(x + ih) = f(x) + ih f'(x) + O(h²)
 
 
 def sigmoid(s: Any) -> Any:
@@ -59,9 +59,9 @@ def chain_cases(rng: Generator) -> Cases:
 
 def is_chain_gradient(result: Any, weights: list[float], x: float) -> None:
     (gradient, cost), n = result, len(weights)
-    h = np.full(n, x + 0j)  # entry k follows the nudge to weight k
-    for w, nudge in zip(weights, np.eye(n), strict=True):
-        h = sigmoid((w + STEP * 1j * nudge) * h)
+    h = np.full(n, x + 0j)  # entry k follows the perturbation to weight k
+    for w, perturbation in zip(weights, np.eye(n), strict=True):
+        h = sigmoid((w + STEP * 1j * perturbation) * h)
     got, want = numbers(gradient, (n,), "The gradient"), h.imag / STEP
     if not np.allclose(got, want):
         require(

@@ -37,7 +37,7 @@ def slopes(m: float, s: float, eps: Array) -> tuple[Any, Any]:
     return slope.mean(), (slope * eps).mean()
 
 
-def prices(first: float, second: float, halving: float) -> dict[str, float]:
+def divergences(first: float, second: float, halving: float) -> dict[str, float]:
     return {"narrow from wide": first, "wide from narrow": second, "halving": halving}
 
 
@@ -66,14 +66,14 @@ DIVERGENCE_SLIPS = {
         lambda M, S: divergence(M, S) / M.shape[1]
     ),
 }
-PRICE_SLIPS = {
+ASYMMETRY_SLIPS = {
     "A divergence is not symmetric. For the second, rescale z so that p is standard.": (
-        prices(NARROW, NARROW, HALVING)
+        divergences(NARROW, NARROW, HALVING)
     ),
     "The first two have changed places. The draws come from the one named first.": (
-        prices(WIDE, NARROW, HALVING)
+        divergences(WIDE, NARROW, HALVING)
     ),
-    "That gives the halving in bits. Enter it in nats.": prices(NARROW, WIDE, 1),
+    "That gives the halving in bits. Enter it in nats.": divergences(NARROW, WIDE, 1),
 }
 SLOPE_SLIPS = {
     "That moves z at the same rate for s as for m. How does z depend on s?": (
@@ -91,9 +91,9 @@ check = Checker(
     estimate=agrees(estimate, draw_cases, slips=ESTIMATE_SLIPS),
     divergence=agrees(divergence, divergence_cases, slips=DIVERGENCE_SLIPS),
     prices=equals(
-        prices(NARROW, WIDE, HALVING),
+        divergences(NARROW, WIDE, HALVING),
         atol=0.006,
-        slips=PRICE_SLIPS,
+        slips=ASYMMETRY_SLIPS,
         hint="Use natural logarithms. For the second, rescale z so that p is standard.",
     ),
     slopes=agrees(

@@ -26,7 +26,7 @@ def values_of_a(rng: Generator) -> Cases:
         yield {"a": a}
 
 
-def places(rng: Generator) -> Cases:
+def point_cases(rng: Generator) -> Cases:
     for case in values_of_a(rng):
         yield {"x": round(rng.uniform(0.5, 5), 1), **case}
 
@@ -66,7 +66,7 @@ DESCEND_SLIPS = {
 }
 
 
-def _outcome(answer: Any) -> float:
+def _end_point(answer: Any) -> float:
     alpha = np.float64(numbers(answer, (), "The step size"))
     require(alpha > 0, "A step size must be positive.")
     with np.errstate(all="ignore"):  # a NumPy number overflows without raising
@@ -74,21 +74,21 @@ def _outcome(answer: Any) -> float:
 
 
 def good_alpha(answer: Any) -> None:
-    x = _outcome(answer)
+    x = _end_point(answer)
     require(abs(x - 3) <= 1e-4, f"With this step size the search returns {x:.6g}.")
     require(answer != 0.2, "That one was given. Find another.")
 
 
 def bad_alpha(answer: Any) -> str:
-    x = _outcome(answer)
+    x = _end_point(answer)
     require(not abs(x - 3) <= 1e-4, "With this step size the search succeeds.")
     return f"The search returns {x:.6g}."
 
 
 check = Checker(
-    slope=agrees(slope, places),
+    slope=agrees(slope, point_cases),
     critical_point=agrees(np.sqrt, values_of_a),
-    curvature=agrees(lambda x, a: 1 + a / x**2, places),
+    curvature=agrees(lambda x, a: 1 + a / x**2, point_cases),
     descend=agrees(descend, descend_cases, slips=DESCEND_SLIPS),
     good_alpha=good_alpha,
     bad_alpha=bad_alpha,

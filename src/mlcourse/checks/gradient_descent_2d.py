@@ -22,14 +22,14 @@ def descend(w: Array, alpha: float, steps: int) -> Array:
     return np.array(path)
 
 
-def places(rng: Generator) -> Cases:
+def point_cases(rng: Generator) -> Cases:
     yield {"w": np.array([1.0, 2.0])}
     for _ in range(4):
         yield {"w": rng.uniform(-3, 3, size=2).round(1)}
 
 
 def descend_cases(rng: Generator) -> Cases:
-    for case, steps in zip(places(rng), [1, 2, 5, 20, 60], strict=True):
+    for case, steps in zip(point_cases(rng), [1, 2, 5, 20, 60], strict=True):
         yield {**case, "alpha": round(rng.uniform(0.02, 0.1), 2), "steps": steps}
 
 
@@ -72,7 +72,7 @@ def starts(answer: Any) -> None:
 
 
 check = Checker(
-    gradient=satisfies(is_gradient, places),
+    gradient=satisfies(is_gradient, point_cases),
     descend=agrees(descend, descend_cases, slips=DESCEND_SLIPS),
     minimizer=minimizer,
     starts=starts,

@@ -33,10 +33,10 @@ SKLEARN_MODELS = (
 
 
 def own_work(judge: Judge, *banned: str) -> Judge:
-    """`judge`, for an answer that neither is, inherits nor calls anything `banned`.
+    """Extend `judge` to fail an answer that is, inherits or calls anything `banned`.
 
     Each is the dotted name of a package, module, class or function. The judge itself
-    may use them, and so its helpers are banned too, unless it hands them to the answer.
+    may use them. An answer may not reach them by calling the check's own helpers.
     """
 
     def strict(answer: Any) -> str | None:
@@ -55,20 +55,24 @@ def own_work(judge: Judge, *banned: str) -> Judge:
 
 
 class Ban:
+    """Records an answer's uses of banned names."""
+
     def __init__(self, names: tuple[str, ...]) -> None:
         self.prefixes = tuple(f"{name}." for name in names)
-        # Packages show things under other names than those they were defined with.
-        things = [(name, _loaded(name)) for name in names]
-        self.prefixes += tuple(f"{_name(t)}." for _, t in things if callable(t))
+        # A package often exports a function under another name than its module's.
+        things = [(name, _resolve(name)) for name in names]
+        self.prefixes += tuple(
+            f"{_qualified_name(t)}." for _, t in things if callable(t)
+        )
         self.compiled = {t: name for name, t in things if inspect.isbuiltin(t)}
-        self.verdicts: dict[Any, bool] = {}  # by code object, since calls are many
+        self.is_banned: dict[Any, bool] = {}  # by code object, since calls are many
         self.used: list[str] = []
 
     def covers(self, name: str) -> bool:
         return f"{name}.".startswith(self.prefixes)
 
     def examine(self, answer: Any) -> None:
-        """Look at what the answer is."""
+        """Record whether the answer is itself banned, or inherits from what is."""
         while isinstance(answer, partial):
             answer = answer.func
         parts = [answer]
@@ -76,17 +80,17 @@ class Ban:
             parts += [*answer.__mro__, *vars(answer).values()]
         elif callable(answer):
             parts += type(answer).__mro__
-        names = map(_name, parts)
+        names = map(_qualified_name, parts)
         self.used += (n for n in names if self.covers(n) or n.startswith(f"{CHECKS}."))
 
     def watch(self, frame: FrameType, event: str, function: Any) -> None:
-        """Look at what it calls. Python runs this at every call and return."""
+        """Record banned calls. Python runs this hook at each call and return."""
         if event == "call":
             code = frame.f_code
-            if code not in self.verdicts:
-                self.verdicts[code] = self.covers(_place(frame))
-            if self.verdicts[code] and not self.used and _by_student(frame.f_back):
-                self.used.append(_place(frame).removesuffix(".__init__"))
+            if code not in self.is_banned:
+                self.is_banned[code] = self.covers(_function_name(frame))
+            if self.is_banned[code] and not self.used and _by_student(frame.f_back):
+                self.used.append(_function_name(frame).removesuffix(".__init__"))
         elif event == "c_call" and function in self.compiled and _by_student(frame):
             self.used.append(self.compiled[function])
 
@@ -96,8 +100,8 @@ class Ban:
             raise Wrong(f"It uses {name}. Here the task is to write your own.")
 
 
-def _loaded(name: str) -> Any:
-    """What a dotted name stands for, if that has been imported."""
+def _resolve(name: str) -> Any:
+    """The object with this dotted name, or None if it has not been imported."""
     first, *rest = name.split(".")
     thing: Any = sys.modules.get(first)
     for part in rest:
@@ -105,11 +109,11 @@ def _loaded(name: str) -> Any:
     return thing
 
 
-def _name(thing: Any) -> str:
+def _qualified_name(thing: Any) -> str:
     return f"{getattr(thing, '__module__', '')}.{getattr(thing, '__qualname__', '')}"
 
 
-def _place(frame: FrameType) -> str:
+def _function_name(frame: FrameType) -> str:
     return f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}"
 
 
@@ -120,7 +124,7 @@ def _by_student(frame: FrameType | None) -> bool:
         if module.startswith(("importlib", "_frozen_importlib")):
             return False
         if module.startswith(f"{CHECKS}."):
-            if not _is_borrowed(frame):
+            if not _called_by_name(frame):
                 return False
         elif not _is_library(module, str(frame.f_globals.get("__file__"))):
             return True
@@ -128,8 +132,8 @@ def _by_student(frame: FrameType | None) -> bool:
     return False
 
 
-def _is_borrowed(frame: FrameType) -> bool:
-    """Whether the answer has called a check's helper by name, and was not handed it."""
+def _called_by_name(frame: FrameType) -> bool:
+    """Whether the answer called a check's helper by name, and not as an argument."""
     while frame.f_back and frame.f_back.f_globals is frame.f_globals:
         frame = frame.f_back
     caller, name = frame.f_back, frame.f_code.co_qualname

@@ -47,17 +47,21 @@ def plot_bills(answer: Any) -> None:
         points = call(answer, {"birds": table}, through=drawn_points)
         measured = table.dropna(subset=BILL)
         require(
-            places(points) == places(measured[BILL].to_numpy()),
+            coordinates(points) == coordinates(measured[BILL].to_numpy()),
             "Draw one point for each measured bird in the table that is given, with "
             "bill length across and bill depth up.",
         )
         colours = {colour for _, _, colour in points}
-        ours = [places([p for p in points if p[2] == colour]) for colour in colours]
-        species = [places(g[BILL].to_numpy()) for _, g in measured.groupby("species")]
+        ours = [
+            coordinates([p for p in points if p[2] == colour]) for colour in colours
+        ]
+        species = [
+            coordinates(g[BILL].to_numpy()) for _, g in measured.groupby("species")
+        ]
         require(sorted(ours) == sorted(species), "Give each species its own colour.")
 
 
-def places(points: Any) -> list[tuple[float, float]]:
+def coordinates(points: Any) -> list[tuple[float, float]]:
     return sorted((round(float(p[0]), 3), round(float(p[1]), 3)) for p in points)
 
 

@@ -57,7 +57,7 @@ def outputs(model: Any, X: Any) -> dict[str, Any]:
     return {"score": model.score(X), "predict": model.predict(X)}
 
 
-def holding(Answer: Any, w: Any) -> Any:
+def with_weights(Answer: Any, w: Any) -> Any:
     model = Answer()
     model.w = w
     return model
@@ -126,14 +126,14 @@ check = Checker(
         lambda X, w: outputs(Model(w), X),
         unlabelled,
         slips=MODEL_SLIPS,
-        through=lambda Answer, X, w: outputs(holding(Answer, w), X),
+        through=lambda Answer, X, w: outputs(with_weights(Answer, w), X),
         tensors=True,
     ),
     Perceptron=agrees(
         lambda X, y, w: Model(w).loss(X, y),
         labelled,
         slips=LOSS_SLIPS,
-        through=lambda Answer, X, y, w: holding(Answer, w).loss(X, y),
+        through=lambda Answer, X, y, w: with_weights(Answer, w).loss(X, y),
         tensors=True,
     ),
     share_passing=agrees(

@@ -49,11 +49,11 @@ FOURTH_HEAD_SLIPS = {
     "That is the forecast before any toss. Three heads have changed your belief.": (
         BAG @ BEFORE
     ),
-    "That asks only the fair coin, but you may be holding the other.": BAG[0],
+    "That uses only the fair coin, but you may be holding the other.": BAG[0],
 }
 POSTERIOR_SLIPS = {
     "These are in the right proportions, but they do not add up to 1.": joint,
-    "That leaves out the prior, so every candidate starts level.": (
+    "That leaves out the prior, so every candidate starts equally likely.": (
         lambda grid, prior, heads, tails: posterior(grid, 1 + 0 * prior, heads, tails)
     ),
     "That counts only the heads. Each tail is evidence too.": (
@@ -61,7 +61,7 @@ POSTERIOR_SLIPS = {
     ),
 }
 PREDICT_SLIPS = {
-    "That asks only the favourite. Every candidate should have a say.": (
+    "That uses only the favourite (the MAP estimate). Average over all candidates.": (
         lambda grid, belief: grid[belief.argmax()]
     ),
     "That divides by the number of candidates, but the beliefs already add up to 1.": (
