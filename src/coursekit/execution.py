@@ -72,7 +72,7 @@ class Execution:
 
     def _write_waiting(self) -> None:
         with self.site.lock("waiting"):
-            (self.site.root / WAITING).write_text(json.dumps(self.waiting))
+            (self.site.root / WAITING).write_text(json.dumps(self.waiting), "utf-8")
 
 
 def wait_for(site: Site, name: str) -> None:

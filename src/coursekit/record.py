@@ -54,7 +54,7 @@ class Manifest:
 
     def store(self, site: Site) -> None:
         self.output = _stamp(site.output)
-        (site.root / FILE).write_text(json.dumps(asdict(self)))
+        (site.root / FILE).write_text(json.dumps(asdict(self)), "utf-8")
 
     def changes_every_page(self, site: Site, old: "Manifest") -> bool:
         """Any change that is not known to be harmless counts as changing every page."""

@@ -14,12 +14,16 @@ from coursekit.execution import BUILD
 from coursekit.page import RENDERED, html_of
 from coursekit.programs import end, program
 from coursekit.site import Site
+from coursekit.util import scripts
+
+NEARLY_FULL = 100_000_000  # bytes
 
 
 class Render:
     """A `quarto render` that runs in the background."""
 
     def __init__(self, site: Site, output: Path, *arguments: str) -> None:
+        self.root = site.root
         folder = output.relative_to(site.root).as_posix()
         self.process = subprocess.Popen(
             [program("quarto"), "render", *arguments, "--output-dir", folder],
@@ -29,7 +33,11 @@ class Render:
 
     def wait(self) -> None:
         if self.process.wait():
-            raise CourseError("Quarto could not render the site. Its message is above.")
+            message = "Quarto could not render the site. Its message is above."
+            # Quarto's own message for a full disk can be as vague as "disk I/O error".
+            if (free := shutil.disk_usage(self.root).free) < NEARLY_FULL:
+                message += f"\nThe disk has only {free / 1e6:.0f} MB free. {scripts.FULL}"
+            raise CourseError(message)
 
     def stop(self) -> None:
         end(self.process)

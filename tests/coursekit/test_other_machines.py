@@ -6,12 +6,15 @@ import os
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from sites import run
 
 from coursekit.errors import CourseError
 from coursekit.programs import program
+from coursekit.rendering import Render
+from coursekit.site import Site
 from coursekit.util.scripts import explaining_disk_errors
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-ins are POSIX's")
@@ -36,9 +39,9 @@ def write_half(path, data, write=pathlib.Path.write_bytes):
     raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 pathlib.Path.write_bytes = write_half
-sys.argv.pop(0)
-runpy.run_module(sys.argv[0], run_name="__main__")
 """
+COMMAND_ON_FULL_DISK = FULL_DISK + "from coursekit.cli import main; sys.exit(main())"
+MODULE_ON_FULL_DISK = FULL_DISK + "runpy.run_module(sys.argv.pop(1), run_name='__main__')"
 
 
 def page(code):
@@ -137,7 +140,7 @@ def test_a_full_disk_is_one_message_from_the_engine_and_the_old_results_stay(sit
     ask_engine(site, "-m")
     before = files_in(site / "_freeze")
     (site / "index.qmd").write_text(page("2"), "utf-8")
-    error = ask_engine(site, "-c", FULL_DISK)["error"]
+    error = ask_engine(site, "-c", MODULE_ON_FULL_DISK)["error"]
     assert error == "No space left on device\nFree some space on the disk, and try again."
     assert before and files_in(site / "_freeze") == before
 
@@ -147,16 +150,29 @@ def test_a_full_disk_is_one_message_from_a_render_script(site, module):
     (site / "_site").mkdir()
     (site / "_site/search.json").write_bytes(b"[ ]")  # for the post-render script to write again
     env = {"QUARTO_PROJECT_OUTPUT_DIR": "_site", "QUARTO_PROJECT_OUTPUT_FILES": ""}
-    done = run(site, sys.executable, "-c", FULL_DISK, module, **env)
+    done = run(site, sys.executable, "-c", MODULE_ON_FULL_DISK, module, **env)
     assert done.returncode == 1
     assert done.stdout == "No space left on device\nFree some space on the disk, and try again.\n"
 
 
 def test_a_full_disk_is_one_message_from_the_command(site):
-    full = FULL_DISK.partition("sys.argv")[0] + "from coursekit.cli import main; sys.exit(main())"
-    done = run(site, sys.executable, "-c", full, "build")
+    done = run(site, sys.executable, "-c", COMMAND_ON_FULL_DISK, "build")
     assert (done.returncode, done.stdout.count("\n")) == (1, 2)
     assert "Free some space" in done.stdout
+
+
+def test_a_blog_that_a_full_disk_cut_short_can_be_started_again(tmp_path):
+    (tmp_path / "blog/.git").mkdir(parents=True)
+    done = run(tmp_path, sys.executable, "-c", COMMAND_ON_FULL_DISK, "new", "blog")
+    assert done.stdout == "Could not make blog: No space left on device.\n"
+    assert [path.name for path in (tmp_path / "blog").iterdir()] == [".git"]
+
+
+def test_when_quarto_fails_on_a_full_disk_the_disk_is_named(site, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", stand_in(tmp_path / "bin", "quarto", "echo 1.9.38; exit 1"))
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=600_000))
+    with pytest.raises(CourseError, match="only 1 MB free"):
+        Render(Site(site), site / "_site").wait()
 
 
 def test_a_full_disk_is_recognized_while_a_folder_is_copied(site, tmp_path):

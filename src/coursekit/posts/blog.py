@@ -35,4 +35,11 @@ def make_blog(folder: Path, title: str, author: str) -> None:
         shutil.copyfile(installed.project_file("environment.yml"), folder / "environment.yml")
         kit.refresh(Site(folder.resolve()))
     except OSError as error:
+        # Leave the folder as it was, or another attempt would be refused.
+        for path in folder.iterdir() if folder.is_dir() else []:
+            if path.name not in present:
+                if path.is_dir():
+                    shutil.rmtree(path)
+                else:
+                    path.unlink()
         raise CourseError(f"Could not make {folder}: {error.strerror}.") from None

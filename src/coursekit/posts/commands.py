@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -121,9 +120,8 @@ def _update_built_site(site: Site) -> None:
 
 
 def _say(text: str) -> None:
-    """A file's name could hold codes for the terminal, or letters that it cannot print."""
-    encoding = sys.stdout.encoding
-    print(printable(text).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    """A file's name could hold codes for the terminal."""
+    print(printable(text), flush=True)
 
 
 def register(commands: Any) -> None:

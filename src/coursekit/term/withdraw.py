@@ -75,6 +75,6 @@ def _remove(path: Path, spared: Container[Path]) -> None:
         if not any(path.iterdir()):
             path.rmdir()
     elif path in spared:
-        path.write_text("<!DOCTYPE html><html><body>This page is not published.</body></html>")
+        path.write_bytes(b"<!DOCTYPE html><html><body>This page is not published.</body></html>")
     else:
         path.unlink(missing_ok=True)
