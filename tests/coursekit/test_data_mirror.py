@@ -7,8 +7,9 @@ import sys
 import pytest
 from sites import serve
 
-from coursekit import addresses, engine, results
+from coursekit import addresses, engine
 from coursekit.errors import CourseError
+from coursekit.execute import staleness
 from coursekit.library import Library
 from coursekit.site import Site
 from coursekit.term.sitewide import validate
@@ -77,7 +78,7 @@ def test_a_page_loads_from_the_mirror_and_is_up_to_date_without_it(mirrored):
     [output] = engine.notebook(site, site.page("index.qmd"))["cells"][-1]["outputs"]
     assert output["text"] == ["from the mirror\n"]
     site = site_with(site.root, "")
-    assert results.why_stale(site, site.page("index.qmd")) is None
+    assert staleness.why_stale(site, site.page("index.qmd")) is None
 
 
 def test_a_notebook_loads_from_the_mirror_though_the_library_is_installed(mirrored):
