@@ -5,6 +5,8 @@ import math
 import torch
 from torch import Tensor, nn
 
+from mlcourse._internal.tensors import accept_arrays
+
 
 def attention_weights(Q: Tensor, K: Tensor, causal: bool = True) -> Tensor:
     """Row t says how much place t takes from each place. Q and K are (..., T, d)."""
@@ -53,3 +55,6 @@ class SelfAttention(nn.Module):
         side_by_side = (A @ V).transpose(1, 2).flatten(2)  # (B, T, width)
         output: Tensor = self.combine(side_by_side)
         return output
+
+
+accept_arrays(__name__, floats=["Q", "K"], like_model=["X"])

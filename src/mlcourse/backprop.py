@@ -6,6 +6,7 @@ from itertools import pairwise
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_labels, require_matrix
 
 Layers = list[tuple[Tensor, Tensor]]  # W is (outputs, inputs) and b is (outputs,)
@@ -44,3 +45,6 @@ def backward(layers: Layers, X: Tensor, y: Tensor) -> Layers:
         if len(gradients) < len(layers):  # the data needs no gradient
             G = (G @ W) * (H > 0)  # dL/dS for the layer below
     return gradients
+
+
+accept_arrays(__name__, like_model=["X"])

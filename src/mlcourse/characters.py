@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
+
 
 def split(text: str) -> tuple[str, str, str]:
     """Training, validation and test text: the middle, first 5% and last 10%."""
@@ -39,3 +41,6 @@ class Alphabet:
         if codes.ndim != 1 or ((codes < 0) | (codes >= len(self))).any():
             raise ValueError(f"expected a vector of codes from 0 to {len(self) - 1}")
         return "".join(self.characters[k] for k in codes.tolist())
+
+
+accept_arrays(__name__, integers=["codes"])

@@ -5,7 +5,8 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from mlcourse._internal.precision import mixed_precision
+from mlcourse._internal.hardware import fast_layout, mixed_precision
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_labels
 from mlcourse.keeping import frozen, kept
 from mlcourse.training import train
@@ -43,8 +44,7 @@ def centred(images: Tensor) -> Tensor:
             "expected images of shape (n, channels, h, w) and dtype uint8, "
             f"but got {tuple(images.shape)} of {images.dtype}"
         )
-    # Convolutions are quickest when a pixel's channels are neighbours in memory.
-    return images.contiguous(memory_format=torch.channels_last) / 255 - 0.5
+    return fast_layout(images) / 255 - 0.5
 
 
 def augment(images: Tensor, reach: int) -> Tensor:
@@ -115,3 +115,6 @@ def predict(net: nn.Module, images: Tensor) -> Tensor:
         )
     scores = [net(centred(batch)) for batch in images.split(250)]
     return torch.cat(scores).argmax(dim=1)
+
+
+accept_arrays(__name__, integers=["y"])

@@ -5,6 +5,7 @@ from itertools import product
 import torch
 from torch import Tensor, nn
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_finite
 
 
@@ -86,3 +87,6 @@ def _require_filters(X: Tensor, W: Tensor, stride: int, padding: int) -> None:
             f"but the pictures have {X.shape[1]} of {X.dtype}"
         )
     require_finite(W, "W")
+
+
+accept_arrays(__name__)

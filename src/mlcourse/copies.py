@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn.functional import avg_pool2d, normalize, pad
 
 from mlcourse import frogs
+from mlcourse._internal.tensors import accept_arrays
 
 
 def shifted(X: Tensor, down: int, right: int) -> Tensor:
@@ -41,3 +42,6 @@ def _pattern(X: Tensor, margin: int) -> Tensor:
     inside = slice(margin, 32 - margin)
     small = avg_pool2d(frogs.pictures(X).float()[:, :, inside, inside], 2)
     return normalize((small - small.mean(dim=(2, 3), keepdim=True)).flatten(1))
+
+
+accept_arrays(__name__, floats=["X", "samples", "crowd"])

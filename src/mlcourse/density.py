@@ -5,6 +5,8 @@ import math
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
+
 
 def smooth(sample: Tensor, grid: Tensor, bandwidth: float) -> Tensor:
     """The density on `grid` when a normal bump stands on each value in `sample`."""
@@ -27,3 +29,6 @@ def dequantize(images: Tensor, seed: int) -> Tensor:
 def bits_per_dimension(log_density: Tensor, d: int) -> float:
     """The mean cost of one 8-bit value, from log densities of dequantized images."""
     return 8 - log_density.mean().item() / (d * math.log(2))
+
+
+accept_arrays(__name__, floats=["sample", "grid", "log_density"])

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_finite, require_positive
 
 Function = Callable[[Tensor], Tensor]
@@ -101,3 +102,6 @@ def _stacked(path: list[Tensor]) -> Tensor:
             "finite. Use a smaller step_size."
         )
     return rows
+
+
+accept_arrays(__name__)

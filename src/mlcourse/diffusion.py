@@ -12,6 +12,7 @@ from itertools import pairwise
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_finite, require_matrix, require_vector
 
 Denoiser = Callable[[Tensor, Tensor], Tensor]
@@ -68,5 +69,8 @@ def _require_settings(X: Tensor, levels: Tensor) -> None:
     require_vector(levels, name="levels")
     if not X.is_floating_point():
         raise ValueError(f"X must hold floating-point numbers, not {X.dtype}")
-    if levels[-1] <= 0 or (levels.diff() >= 0).any():
+    if levels[-1] <= 0 or (levels[1:] >= levels[:-1]).any():
         raise ValueError("each of the levels must be above 0, and below the one before")
+
+
+accept_arrays(__name__, floats=["X", "clean"])

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_matrix
 
 
@@ -30,3 +31,6 @@ class MixtureDenoiser:
             raise ValueError(
                 f"sigma must be a column of positive numbers, of shape ({len(X)}, 1)"
             )
+
+
+accept_arrays(__name__, floats=["centres"], like_model=["X", "sigma"])

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_matrix, require_vector
 
 
@@ -83,3 +84,6 @@ def _require_mask(X: Tensor, seen: Tensor, d: int) -> None:
         raise ValueError(f"expected X of shape (n, {d}), and {d} booleans for `seen`")
     if not seen.any():
         raise ValueError("no column is seen, so there is nothing to go on: use sample")
+
+
+accept_arrays(__name__, floats=["X", "mean", "W", "noise"])

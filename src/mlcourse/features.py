@@ -6,6 +6,7 @@ from itertools import combinations_with_replacement
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import (
     require_counts,
     require_matrix,
@@ -56,3 +57,6 @@ def random_waves(X: Tensor, count: int, bandwidth: float, seed: int) -> Tensor:
     u = torch.randn(X.shape[1], count, generator=rng).to(X) / bandwidth
     beta = 2 * math.pi * torch.rand(count, generator=rng).to(X)
     return math.sqrt(2 / count) * torch.cos(X @ u + beta)  # (n, count)
+
+
+accept_arrays(__name__)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor, nn
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_labels, require_matrix
 from mlcourse.networks import mlp
 
@@ -90,3 +91,6 @@ def silenced(network: nn.Sequential) -> nn.Sequential:
     for parameter in list(network.parameters())[-2:]:
         nn.init.zeros_(parameter)
     return network
+
+
+accept_arrays(__name__, like_model=["X", "Z"])

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from mlcourse import frogs
-from mlcourse._internal.precision import mixed_precision
+from mlcourse._internal.hardware import mixed_precision
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse.ripples import Ripples
 from mlcourse.shrinkage import ripples
 from mlcourse.training import train
@@ -83,3 +84,6 @@ def fit(X: Tensor, steps: int, seed: int) -> dict[str, Tensor]:
     loss = FrogDenoiser.loss
     train(model, loss, X, steps=steps, batch_size=32, step_size=0.0008, seed=seed)
     return model.state_dict()
+
+
+accept_arrays(__name__, like_model=["X", "sigma", "gains"])

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from mlcourse import frogs
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse.flow import Coupling, Flow, silenced
 from mlcourse.keeping import frozen, kept
 from mlcourse.ripples import Ripples
@@ -66,3 +67,6 @@ def fit(X: Tensor, steps: int, seed: int) -> dict[str, Tensor]:
         model.flow, Flow.loss, W, steps=steps, batch_size=16, step_size=0.005, seed=seed
     )
     return model.flow.state_dict() | vars(model.ripples)
+
+
+accept_arrays(__name__, like_model=["X"])

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.distributions import Normal
 
 from mlcourse import frogs
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse.keeping import frozen, kept
 from mlcourse.networks import mlp
 from mlcourse.ripples import Ripples
@@ -95,3 +96,6 @@ def fit_ripples(X: Tensor, steps: int, seed: int) -> dict[str, Tensor]:
     U = ripples.amounts(X)
     train(vae, VAE.loss, U, steps=steps, batch_size=64, step_size=0.002, seed=seed)
     return vae.state_dict() | vars(ripples)
+
+
+accept_arrays(__name__, like_model=["X", "U", "log_sigma"])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_matrix
 from mlcourse.data import cifar10
 from mlcourse.density import dequantize
@@ -43,3 +44,6 @@ def mirrored(X: Tensor) -> Tensor:
 def with_mirrors(X: Tensor) -> Tensor:
     """The rows, and then their mirror images: (2 n, 3072)."""
     return torch.cat([X, mirrored(X)])
+
+
+accept_arrays(__name__)

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import softplus
 from tqdm import tqdm
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_matrix
 from mlcourse.descent import DivergenceError
 from mlcourse.training import device
@@ -106,3 +107,6 @@ def _copy(gan: GAN, where: torch.device, training: bool) -> GAN:
     for player in (gan.generator, gan.discriminator):
         player.to(where).train(training).requires_grad_(training)
     return gan
+
+
+accept_arrays(__name__, floats=["real", "fake"], like_model=["X"])

@@ -7,6 +7,7 @@ from functools import cached_property
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_matrix, require_nonnegative
 
 
@@ -68,3 +69,6 @@ class Gaussian:
                 "fit more points than there are dimensions, or use smoothed()"
             )
         return L
+
+
+accept_arrays(__name__, floats=["X", "root"])

@@ -7,13 +7,19 @@ import torch
 from matplotlib.axes import Axes
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
+
 
 def draw_image(ax: Axes, image: Tensor) -> None:
-    """Draw colour (3, h, w) or grey (h, w): uint8, or floats clipped to [0, 1]."""
+    """Draw colour (3, h, w) or grey (h, w): integers to 255, or floats to 1."""
     if not (image.ndim == 2 or (image.ndim == 3 and len(image) == 3)):
         raise ValueError(f"expected (3, h, w) or (h, w), but got {tuple(image.shape)}")
     image = image.detach().cpu()
-    image = image / 255 if image.dtype == torch.uint8 else image.float().clamp(0, 1)
+    if image.dtype == torch.uint8 or (
+        not image.is_floating_point() and image.max() > 1
+    ):
+        image = image / 255
+    image = image.float().clamp(0, 1)
     ax.imshow(
         image if image.ndim == 2 else image.permute(1, 2, 0), "gray", vmin=0, vmax=1
     )
@@ -46,3 +52,6 @@ def show_images(
     for ax, title in zip(axes[0], titles, strict=False):
         ax.set_title(title)
     plt.show()
+
+
+accept_arrays(__name__)

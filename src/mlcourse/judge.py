@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 
 from mlcourse import training
+from mlcourse._internal.hardware import fast_layout
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse.data import cifar10
 from mlcourse.keeping import frozen, kept
 
@@ -32,8 +34,7 @@ def train(images: Tensor, labels: Tensor, steps: int, seed: int) -> dict[str, Te
     """The weights after `steps` steps of Adam on uint8 images."""
 
     def loss(net: nn.Module, batch: Tensor, y: Tensor) -> Tensor:
-        x = batch.to(memory_format=torch.channels_last) / 255
-        return nn.functional.cross_entropy(net(x), y)
+        return nn.functional.cross_entropy(net(fast_layout(batch) / 255), y)
 
     torch.manual_seed(seed)
     net = network()
@@ -56,3 +57,6 @@ def features(judge: nn.Sequential, pictures: Tensor) -> Tensor:
         )
     batches = pictures.detach().cpu().float().clamp(0, 1).split(500)
     return torch.cat([judge[:-1](batch) for batch in batches])
+
+
+accept_arrays(__name__, integers=["labels"])

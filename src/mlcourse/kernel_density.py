@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_matrix, require_positive
 
 
@@ -31,3 +32,6 @@ class KernelDensity:
         rng = torch.Generator().manual_seed(seed)
         chosen = self.points[torch.randint(len(self.points), (count,), generator=rng)]
         return chosen + self.bandwidth * torch.randn(chosen.shape, generator=rng)
+
+
+accept_arrays(__name__, floats=["points"])

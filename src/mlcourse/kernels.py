@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import (
     require_finite,
     require_matrix,
@@ -82,3 +83,6 @@ def _solve(M: Tensor, B: Tensor) -> Tensor:
             "function is not a kernel, or the penalty is too small to survive rounding"
         )
     return torch.cholesky_solve(B, L)
+
+
+accept_arrays(__name__)

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_matrix
 
 
@@ -46,3 +47,6 @@ def spread_out(X: Tensor, K: int, seed: int) -> Tensor:
         to_newest = (X - chosen[-1]).square().sum(dim=1)
         gaps = gaps.minimum(to_newest) if k else to_newest
     return torch.stack(chosen)
+
+
+accept_arrays(__name__, floats=["X", "centres"])

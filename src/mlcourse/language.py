@@ -5,6 +5,7 @@ import math
 import torch
 from torch import Tensor, nn
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_nonnegative
 from mlcourse.next_character import CONTEXT
 
@@ -54,3 +55,6 @@ def generate(
         p = tempered(scores, temperature)
         codes = torch.cat([codes, torch.multinomial(p, 1, generator=generator)])
     return codes
+
+
+accept_arrays(__name__, floats=["scores"], integers=["codes", "prompt"])

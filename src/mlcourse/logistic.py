@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import (
     require_labels,
     require_matrix,
@@ -26,8 +27,6 @@ class Risk:
     """Mean log loss + penalty * |w|², as a function of theta = (w, b)."""
 
     def __init__(self, X: Tensor, y: Tensor, penalty: float = 0.0) -> None:
-        if not (torch.is_tensor(X) and torch.is_tensor(y)):
-            raise ValueError("X and y must be tensors: use torch.tensor on an array")
         require_matrix(X)
         require_labels(y, len(X))
         require_nonnegative(penalty=penalty)
@@ -94,3 +93,6 @@ def _require_descent(risk: Risk, path: Tensor, step_size: float) -> None:
             f"the fit diverged: at step_size={step_size} the loss goes up on some "
             "steps. Standardize the features, or use a smaller step_size."
         )
+
+
+accept_arrays(__name__, floats=["s", "w"], like_model=["theta"])

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_vector
 
 
@@ -37,3 +38,6 @@ def _check(
         raise ValueError(
             "log_p(start) is not finite: start where the density is above 0"
         )
+
+
+accept_arrays(__name__)

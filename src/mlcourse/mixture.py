@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_matrix, require_nonnegative
 from mlcourse.kmeans import nearest, spread_out
 
@@ -83,3 +84,6 @@ def em(X: Tensor, K: int, steps: int, seed: int, floor: float) -> Iterator[Mixtu
     for _ in range(steps):
         mixture = m_step(X, e_step(mixture, X), floor)
         yield mixture
+
+
+accept_arrays(__name__, floats=["X", "R", "weights", "means", "covariances"])

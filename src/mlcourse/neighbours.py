@@ -11,12 +11,11 @@ from mlcourse._internal.validate import require_labels, require_matrix, require_
 Array = NDArray[Any]
 
 
-def nearest(X_train: Array, x: Array, k: int) -> Array:
+def nearest(X_train: Any, x: Any, k: int) -> Array:
     """The positions of the k rows closest to x. Of tied rows, the earlier wins."""
+    X_train, x = as_numbers(X_train, "X_train"), as_numbers(x, "x")
     squared = ((X_train - x) ** 2).sum(axis=1)  # (n, d) - (d,) -> (n,) distances
-    limit = np.partition(squared, k - 1)[k - 1]  # the kth smallest, without a full sort
-    close = np.flatnonzero(squared <= limit)  # k positions, or more if there are ties
-    return close[np.argsort(squared[close], kind="stable")[:k]]
+    return np.argsort(squared, kind="stable")[:k]
 
 
 def vote(X_train: Any, y_train: Any, X: Any, k: int) -> Array:

@@ -4,6 +4,8 @@ from itertools import pairwise
 
 from torch import Tensor, nn
 
+from mlcourse._internal.tensors import accept_arrays
+
 
 def mlp(*widths: int) -> nn.Sequential:
     """Linear layers from each width to the next, with a ReLU between each two."""
@@ -18,3 +20,6 @@ def mlp(*widths: int) -> nn.Sequential:
 def classification_loss(model: nn.Module, X: Tensor, y: Tensor) -> Tensor:
     """The mean cross-entropy of the model's scores (n, K) on the labels (n,)."""
     return nn.functional.cross_entropy(model(X), y)
+
+
+accept_arrays(__name__, like_model=["X"], integers=["y"])

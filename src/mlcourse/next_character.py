@@ -7,6 +7,7 @@ character at t + 1, and must depend on nothing after t.
 import torch
 from torch import Tensor, nn
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse.keeping import Model, kept
 from mlcourse.training import train
 
@@ -65,3 +66,6 @@ def _weights(
     model = Network(K)
     teach(model, codes, steps, step_size, seed)
     return model.state_dict()
+
+
+accept_arrays(__name__, integers=["codes", "passages"])

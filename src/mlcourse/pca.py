@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_matrix
 from mlcourse.factors import FactorModel
 from mlcourse.gaussian import Gaussian
@@ -49,3 +50,6 @@ class PCA:
 def _require_components(k: int, most: int) -> None:
     if not 1 <= k <= most:
         raise ValueError(f"k must be from 1 to {most}, not {k}")
+
+
+accept_arrays(__name__)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_labels, require_matrix
 
 
@@ -103,3 +104,6 @@ def _checked(V: Tensor, epochs: int = 1) -> Tensor:
     if V.abs().max() > 1e100:
         raise ValueError("V has entries above 1e100: standardize the features first")
     return V
+
+
+accept_arrays(__name__, floats=["w"])

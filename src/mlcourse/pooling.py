@@ -5,6 +5,7 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse.gaussian import Gaussian
 from mlcourse.shrinkage import shrink, stationary
 from mlcourse.student import StudentT
@@ -21,3 +22,6 @@ def reweighted(model: StudentT, X: Tensor, strength: float) -> StudentT:
     tau = model.expected_precision(X).to(X)  # (n,)
     root = (X - model.mean).mul_((tau[:, None] / len(X)).sqrt())  # (n, d)
     return replace(model, L=pooled_root(Gaussian(model.mean, root), strength))
+
+
+accept_arrays(__name__, floats=["X"])

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse.frogs import D, pictures
 from mlcourse.keeping import kept
 from mlcourse.mixture import Mixture, em
@@ -41,3 +42,6 @@ def _fit(patches: Tensor, K: int, steps: int, seed: int) -> dict[str, Tensor]:
     # One Gaussian needs no steps. The floor is about the variance of dequantization.
     *_, mixture = em(patches, K, steps if K > 1 else 0, seed, floor=1e-6)
     return vars(mixture)
+
+
+accept_arrays(__name__, floats=["X"])

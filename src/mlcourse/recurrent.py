@@ -2,6 +2,7 @@
 
 from torch import Tensor, nn
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse.next_character import taught
 
 STEP_SIZE = 0.02
@@ -25,3 +26,6 @@ class Recurrent(nn.Module):
 def trained(codes: Tensor, K: int, steps: int, seed: int = 0) -> Recurrent:
     """The network, taught on this text with the step size that suits it."""
     return taught(Recurrent, codes, K, steps, STEP_SIZE, seed)
+
+
+accept_arrays(__name__, integers=["codes"])

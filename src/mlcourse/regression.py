@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import (
     require_matrix,
     require_nonnegative,
@@ -107,3 +108,6 @@ def _centred(X: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
 def _with_intercept(w: Tensor, X: Tensor, y: Tensor) -> Linear:
     """The best intercept sends the mean of the features to the mean of the targets."""
     return Linear(w, (y.double().mean() - X.double().mean(dim=0) @ w).item())
+
+
+accept_arrays(__name__, floats=["w", "z"])

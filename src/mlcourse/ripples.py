@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.distributions import Normal
 
 from mlcourse import frogs
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_matrix
 from mlcourse.shrinkage import ripples
 
@@ -49,3 +50,6 @@ class Ripples:
     def sample(self, count: int, seed: int) -> Tensor:
         rng = torch.Generator().manual_seed(seed)
         return self.pixels(torch.randn(count, frogs.D, generator=rng).to(self.mean))
+
+
+accept_arrays(__name__, floats=["X"], like_model=["U"])

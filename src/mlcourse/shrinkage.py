@@ -5,6 +5,7 @@ import math
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_matrix
 
 
@@ -38,3 +39,6 @@ def stationary(S: Tensor) -> Tensor:
 
     rows = [[keep_diagonal(block) for block in row.chunk(3, 1)] for row in S.chunk(3)]
     return torch.vstack([torch.hstack(row) for row in rows])
+
+
+accept_arrays(__name__, floats=["S"])

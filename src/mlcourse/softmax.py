@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import (
     require_labels,
     require_matrix,
@@ -86,3 +87,6 @@ class SoftmaxRegression:
 
     def predict(self, X: Tensor) -> Tensor:
         return self.score(X).argmax(dim=1)
+
+
+accept_arrays(__name__, floats=["S"], like_model=["theta"])

@@ -41,5 +41,7 @@ def cross_validate(
 
 
 def take(table: Any, rows: Rows) -> Any:
-    """The rows at these positions in an array, a tensor, a Series or a data frame."""
+    """The rows at these positions in a list, array, tensor, Series or data frame."""
+    if isinstance(table, list | tuple):
+        return [table[row] for row in rows]
     return table.iloc[rows] if hasattr(table, "iloc") else table[rows]

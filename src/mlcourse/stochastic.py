@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_counts, require_finite, require_positive
 from mlcourse.descent import DivergenceError
 
@@ -93,3 +94,6 @@ def _finite(theta: Tensor) -> Tensor:
             "gradient, or use a smaller step_size."
         )
     return theta
+
+
+accept_arrays(__name__, floats=["theta"])

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_matrix, require_positive
 
 
@@ -45,4 +46,8 @@ class StudentT:
         rng = np.random.default_rng(seed)
         tau = rng.gamma(self.nu / 2, 2 / self.nu, size=(count, 1))
         z = rng.standard_normal((count, len(self.mean))) / np.sqrt(tau)
-        return self.mean + (torch.from_numpy(z).to(self.L) @ self.L.T).to(self.mean)
+        mean = self.mean * 1.0  # integers become floats
+        return mean + (torch.from_numpy(z).to(self.L) @ self.L.T).to(mean)
+
+
+accept_arrays(__name__, floats=["X", "L"])

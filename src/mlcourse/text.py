@@ -77,6 +77,7 @@ class Vocabulary:
 
 def unit_rows(X: csr_array) -> csr_array:
     """Divide each row by its length. A row of zeros stays as it is."""
+    X = csr_array(X, dtype=float)
     length = np.sqrt((X * X).sum(axis=1))  # (n,)
     return csr_array(diags_array(1 / np.where(length > 0, length, 1)) @ X)
 

@@ -8,6 +8,7 @@ import math
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_counts, require_matrix
 
 _ANGLES = torch.arange(8) * math.pi / 4
@@ -42,3 +43,6 @@ def ring_log_density(X: Tensor) -> Tensor:
 def _generator(n: int, seed: int) -> torch.Generator:
     require_counts(n=n)
     return torch.Generator().manual_seed(seed)
+
+
+accept_arrays(__name__, floats=["X"])

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from mlcourse._internal.tensors import as_tensor, model_dtype
 from mlcourse._internal.validate import require_counts, require_finite, require_positive
 from mlcourse.descent import DivergenceError
 
@@ -27,6 +28,7 @@ def train(
     one, and leaves the model on the CPU in evaluation mode. `seed` fixes the batches
     and whatever `loss` draws. The first weights are yours to seed, when you make them.
     """
+    data = tuple(_for_model(model, values) for values in data)
     _require_settings(data, steps, batch_size, step_size)
     where = device()
     model.to(where).train()
@@ -70,6 +72,12 @@ def _batches(n: int, steps: int, batch_size: int) -> Tensor:
     needed = steps * batch_size
     orders = [torch.randperm(n) for _ in range(math.ceil(needed / n))]
     return torch.cat(orders)[:needed].view(steps, batch_size)
+
+
+def _for_model(model: nn.Module, values: Tensor) -> Tensor:
+    """Floats take the dtype of the weights. Integers may be labels, so they stay."""
+    tensor = as_tensor(values, "the data")
+    return tensor.to(model_dtype(model)) if tensor.is_floating_point() else tensor
 
 
 def _require_settings(

@@ -2,6 +2,7 @@
 
 from torch import Tensor, nn
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse.attention import SelfAttention
 from mlcourse.networks import mlp
 from mlcourse.next_character import taught
@@ -40,3 +41,6 @@ class GPT(nn.Module):
 def trained(codes: Tensor, K: int, steps: int, seed: int = 0) -> GPT:
     """The network, taught on this text with the step size that suits it."""
     return taught(GPT, codes, K, steps, STEP_SIZE, seed)
+
+
+accept_arrays(__name__, like_model=["X"], integers=["codes"])

@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, relu
 
+from mlcourse._internal.hardware import fast_layout
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse.networks import mlp
 
 LEVEL = 64  # how many features describe the noise level
@@ -43,7 +45,7 @@ class UNet(nn.Module):
 
     def forward(self, pictures: Tensor, sigma: Tensor) -> Tensor:
         level, block = self.level(sigma.log() / 2), self.blocks
-        h = self.enter(pictures.contiguous(memory_format=torch.channels_last))
+        h = self.enter(fast_layout(pictures))
         fine = block[0](h + self.place.permute(2, 0, 1), level)  # (n, a, 16, 16)
         middle = block[1](self.down[0](fine), level)  # (n, b, 8, 8)
         coarse = block[2](self.down[1](middle), level)  # (n, c, 4, 4)
@@ -57,3 +59,6 @@ def doubled(h: Tensor) -> Tensor:
     """Each position repeated in a square of four."""
     larger: Tensor = interpolate(h, scale_factor=2)
     return larger
+
+
+accept_arrays(__name__, like_model=["h", "level", "pictures", "sigma"])

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.distributions import Bernoulli, Normal
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_matrix
 
 
@@ -69,3 +70,6 @@ class Static(nn.Module):
 
     def forward(self, means: Tensor) -> Normal:
         return Normal(means, self.log_sigma.exp(), validate_args=False)
+
+
+accept_arrays(__name__, like_model=["X"], floats=["scores", "means"])

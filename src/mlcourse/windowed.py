@@ -2,6 +2,7 @@
 
 from torch import Tensor, nn
 
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse.networks import mlp
 from mlcourse.next_character import taught
 
@@ -28,3 +29,6 @@ class Windowed(nn.Module):
 def trained(codes: Tensor, K: int, steps: int, seed: int = 0) -> Windowed:
     """The network, taught on this text with the step size that suits it."""
     return taught(Windowed, codes, K, steps, STEP_SIZE, seed)
+
+
+accept_arrays(__name__, integers=["codes"])

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from mlcourse._internal.tensors import accept_arrays
+
 
 def cooccurrences(tokens: list[str], words: list[str], reach: int) -> Tensor:
     """How often word j is within `reach` tokens of word i, on either side: (d, d)."""
@@ -54,3 +56,6 @@ class WordVectors:
         """The other words with the greatest cosine similarity to this one."""
         order = (self.vectors @ self[word]).argsort(descending=True)
         return [self.words[i] for i in order if self.words[i] != word][:number]
+
+
+accept_arrays(__name__, floats=["counts", "vectors"])

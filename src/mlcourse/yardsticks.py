@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from mlcourse import frogs, judge
+from mlcourse._internal.tensors import accept_arrays
 from mlcourse._internal.validate import require_matrix
 from mlcourse.density import bits_per_dimension
 
@@ -91,3 +92,6 @@ def _frogs() -> frogs.Frogs:
 @cache
 def _judge() -> nn.Sequential:
     return judge.load()
+
+
+accept_arrays(__name__)

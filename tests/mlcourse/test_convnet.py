@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 import torch
 from scipy.ndimage import shift
+from torch import nn
 
-from mlcourse import convnet
+from mlcourse import convnet, judge
+from mlcourse._internal import hardware
+from mlcourse.unet import UNet
 
 
 def bars(n, seed):
@@ -56,3 +59,24 @@ def test_bad_input_is_refused():
         convnet.fit(net, images, y + 9, steps=1)
     with pytest.raises(ValueError, match="reach"):
         convnet.fit(net, images, y, steps=1, reach=-1)
+
+
+@pytest.mark.parametrize("allowed", [("cpu",), ()])
+def test_layers_get_channels_last_only_on_devices_where_it_works(monkeypatch, allowed):
+    """The CPU stands in for Apple's MPS when it is taken off the list."""
+    assert "mps" not in hardware.CHANNELS_LAST_DEVICES
+    monkeypatch.setattr(hardware, "CHANNELS_LAST_DEVICES", allowed)
+    monkeypatch.setattr("mlcourse.training.device", lambda: torch.device("cpu"))
+    contiguous = []
+
+    def record(layer, inputs):
+        if isinstance(layer, nn.Conv2d | nn.BatchNorm2d | nn.MaxPool2d | nn.AdaptiveAvgPool2d):
+            contiguous.append(inputs[0].is_contiguous())
+
+    images, y = bars(4, seed=0)
+    images = images.contiguous(memory_format=torch.channels_last)
+    with nn.modules.module.register_module_forward_pre_hook(record):
+        convnet.fit(convnet.network(c=2), images, y, steps=1)
+        judge.train(images, y, steps=1, seed=0)
+        UNet(3, (2, 2, 2))(torch.ones(4, 3, 32, 32), torch.ones(4, 1))
+    assert set(contiguous) == {not allowed}
