@@ -1,4 +1,4 @@
-"""Attention: each place in a sequence takes a weighted average of the others."""
+"""Scaled dot-product attention, RoPE and multi-head self-attention (lecture 21)."""
 
 import math
 
@@ -9,7 +9,7 @@ from mlcourse._internal.tensors import accept_arrays
 
 
 def attention_weights(Q: Tensor, K: Tensor, causal: bool = True) -> Tensor:
-    """Row t says how much place t takes from each place. Q and K are (..., T, d)."""
+    """softmax(Q Kᵀ / √d). Row t is for position t. Q and K are (..., T, d)."""
     if Q.ndim < 2 or Q.shape != K.shape:
         raise ValueError(
             "Q and K must have the same shape (..., T, d), "
@@ -18,28 +18,28 @@ def attention_weights(Q: Tensor, K: Tensor, causal: bool = True) -> Tensor:
     T, d = Q.shape[-2:]
     scores = (Q / math.sqrt(d)) @ K.mT  # (..., T, T)
     if causal:
-        scores = scores + Q.new_full((T, T), -math.inf).triu(1)  # hide the future
+        scores = scores + Q.new_full((T, T), -math.inf).triu(1)  # the causal mask
     return scores.softmax(-1)
 
 
 def rotate(X: Tensor) -> Tensor:
-    """Turn each pair of entries in row t of X (..., T, d) through t times its angle."""
+    """Rotary position embedding (RoPE): rotate each pair in row t of X (..., T, d)."""
     T, d = X.shape[-2:]
     if d % 2:
         raise ValueError(f"the rows must have an even number of entries, not {d}")
-    speeds = 1000 ** -(torch.arange(0, d, 2).to(X) / d)  # (d / 2,), from 1 downwards
-    angles = torch.arange(T).to(X)[:, None] * speeds  # (T, d / 2)
+    frequencies = 1000 ** -(torch.arange(0, d, 2).to(X) / d)  # (d / 2,)
+    angles = torch.arange(T).to(X)[:, None] * frequencies  # (T, d / 2)
     pairs = torch.view_as_complex(X.unflatten(-1, (-1, 2)).contiguous())
     return torch.view_as_real(pairs * torch.exp(1j * angles)).flatten(-2)
 
 
 class SelfAttention(nn.Module):
-    """Several heads of causal attention, side by side: (B, T, width) -> the same."""
+    """Causal multi-head self-attention: (B, T, width) -> (B, T, width)."""
 
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         if heads < 1 or width % (2 * heads):
-            raise ValueError(f"{heads} heads cannot have even shares of width {width}")
+            raise ValueError(f"width {width} does not give {heads} heads an even size")
         self.heads = heads
         self.project = nn.Linear(width, 3 * width, bias=False)
         self.combine = nn.Linear(width, width, bias=False)
@@ -52,8 +52,8 @@ class SelfAttention(nn.Module):
 
     def forward(self, X: Tensor) -> Tensor:
         A, V = self.look(X)
-        side_by_side = (A @ V).transpose(1, 2).flatten(2)  # (B, T, width)
-        output: Tensor = self.combine(side_by_side)
+        concatenated = (A @ V).transpose(1, 2).flatten(2)  # (B, T, width)
+        output: Tensor = self.combine(concatenated)
         return output
 
 

@@ -1,4 +1,4 @@
-"""A ReLU classifier and its gradient, by hand. A layer is a pair (W, b)."""
+"""Backpropagation by hand, for a ReLU network of layers (W, b) (lecture 17)."""
 
 import math
 from itertools import pairwise
@@ -13,7 +13,7 @@ Layers = list[tuple[Tensor, Tensor]]  # W is (outputs, inputs) and b is (outputs
 
 
 def initial(widths: list[int], seed: int, gain: float = 2.0) -> Layers:
-    """Normal weights of variance gain / inputs, and intercepts of 0."""
+    """He initialization: normal weights of variance gain / inputs, and zero biases."""
     if len(widths) < 2 or min(widths) < 1:
         raise ValueError(f"expected two or more widths, each at least 1, not {widths}")
     rng = torch.Generator().manual_seed(seed)
@@ -24,7 +24,7 @@ def initial(widths: list[int], seed: int, gain: float = 2.0) -> Layers:
 
 
 def forward(layers: Layers, X: Tensor) -> tuple[Tensor, list[Tensor]]:
-    """The scores (n, K), and the input of each layer, which backward will need."""
+    """The forward pass: the logits (n, K), and each layer's input for `backward`."""
     require_matrix(X, columns=layers[0][0].shape[1])
     inputs = [X]
     for W, b in layers[:-1]:
@@ -34,7 +34,7 @@ def forward(layers: Layers, X: Tensor) -> tuple[Tensor, list[Tensor]]:
 
 
 def backward(layers: Layers, X: Tensor, y: Tensor) -> Layers:
-    """The gradient of the mean cross-entropy in each W and b."""
+    """Backpropagation: the gradient of the mean cross-entropy in each W and b."""
     S, inputs = forward(layers, X)
     n, K = S.shape
     require_labels(y, n, classes=K)

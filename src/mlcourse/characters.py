@@ -1,4 +1,4 @@
-"""A text as a sequence of whole numbers, one for each character."""
+"""Character-level tokenization: a text as integer token IDs, or codes (lecture 20)."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ def split(text: str) -> tuple[str, str, str]:
 
 @dataclass(frozen=True)
 class Alphabet:
-    """The K characters that a model knows. A character's code is its place here."""
+    """A vocabulary of K characters. A character's code is its index here."""
 
     characters: str
 

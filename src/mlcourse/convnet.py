@@ -1,4 +1,4 @@
-"""A convolutional network for CIFAR-10, and the recipe that trains it."""
+"""A convolutional network for CIFAR-10, and how it is trained (lecture 19)."""
 
 from functools import partial
 
@@ -17,28 +17,28 @@ BATCH_SIZE, STEP_SIZE, WEIGHT_DECAY = 64, 0.006, 0.25
 def block(
     inputs: int, outputs: int, k: int = 3, stride: int = 1, pool: bool = False
 ) -> nn.Sequential:
-    """Convolve, perhaps pool, normalize and bend."""
+    """One block: convolution, optional max pooling, batch normalization, ReLU."""
     convolution = nn.Conv2d(inputs, outputs, k, stride, padding=k // 2, bias=False)
     pooling = [nn.MaxPool2d(2)] if pool else []
     return nn.Sequential(convolution, *pooling, nn.BatchNorm2d(outputs), nn.ReLU())
 
 
 def network(c: int = 32) -> nn.Sequential:
-    """Centred pictures (n, 3, 32, 32) -> a score for each of ten classes."""
+    """Centred images (n, 3, 32, 32) -> a logit for each of ten classes."""
     return nn.Sequential(
         block(3, c, k=5, stride=2),  # (n, c, 16, 16)
         block(c, 2 * c, pool=True),  # (n, 2c, 8, 8)
         block(2 * c, 2 * c),
         block(2 * c, 4 * c, pool=True),  # (n, 4c, 4, 4)
         block(4 * c, 4 * c),
-        nn.AdaptiveAvgPool2d(1),  # the mean of each channel
+        nn.AdaptiveAvgPool2d(1),  # global average pooling
         nn.Flatten(),  # (n, 4c)
         nn.Linear(4 * c, 10),
     )
 
 
 def centred(images: Tensor) -> Tensor:
-    """Bytes from 0 to 255 as numbers from -0.5 to 0.5."""
+    """Rescale uint8 pixels from [0, 255] to [-0.5, 0.5]."""
     if images.ndim != 4 or images.dtype != torch.uint8:
         raise ValueError(
             "expected images of shape (n, channels, h, w) and dtype uint8, "
@@ -48,7 +48,7 @@ def centred(images: Tensor) -> Tensor:
 
 
 def augment(images: Tensor, reach: int) -> Tensor:
-    """Move each picture by up to `reach` pixels each way, and mirror half of them."""
+    """Data augmentation: shift each image by up to `reach` pixels, and flip half."""
     n, _, h, w = images.shape
     down, across = torch.randint(-reach, reach + 1, (2, n, 1))
     rows = (torch.arange(h) + down).clamp(0, h - 1)  # (n, h); the edge is repeated
@@ -63,8 +63,8 @@ def loss(net: nn.Module, images: Tensor, y: Tensor, reach: int | None = 1) -> Te
     """Cross-entropy on augmented images, or on plain ones if `reach` is None."""
     X = centred(images if reach is None else augment(images, reach))
     with mixed_precision(X.device):
-        scores = net(X)
-    return nn.functional.cross_entropy(scores.float(), y, label_smoothing=0.1)
+        logits = net(X)
+    return nn.functional.cross_entropy(logits.float(), y, label_smoothing=0.1)
 
 
 def fit(
@@ -94,6 +94,7 @@ def fit(
 
 
 def weights(images: Tensor, y: Tensor, steps: int, seed: int) -> dict[str, Tensor]:
+    """Train a new network, and return its state dict."""
     torch.manual_seed(seed)
     net = network()
     fit(net, images, y, steps, seed=seed)
@@ -107,14 +108,14 @@ def trained(images: Tensor, y: Tensor, steps: int, seed: int = 0) -> nn.Sequenti
 
 @torch.no_grad()
 def predict(net: nn.Module, images: Tensor) -> Tensor:
-    """The class (n,) with the highest score, for each uint8 image."""
+    """The class (n,) with the highest logit, for each uint8 image."""
     if net.training:
         raise ValueError(
-            "the network is in training mode, where a picture's scores depend on "
+            "the network is in training mode, where an image's logits depend on "
             "the rest of its batch: call net.eval() first"
         )
-    scores = [net(centred(batch)) for batch in images.split(250)]
-    return torch.cat(scores).argmax(dim=1)
+    logits = [net(centred(batch)) for batch in images.split(250)]
+    return torch.cat(logits).argmax(dim=1)
 
 
 accept_arrays(__name__, integers=["y"])

@@ -1,4 +1,4 @@
-"""The layers of a convolutional network from scratch, and how far a unit can see."""
+"""Convolution, max pooling and batch normalization from scratch (lecture 19)."""
 
 from itertools import product
 
@@ -10,7 +10,7 @@ from mlcourse._internal.validate import require_finite
 
 
 def convolve(X: Tensor, W: Tensor, stride: int = 1, padding: int = 0) -> Tensor:
-    """Slide filters W (outputs, inputs, k, k) over pictures X (n, inputs, h, w).
+    """2-D convolution of images X (n, inputs, h, w) with W (outputs, inputs, k, k).
 
     As in torch, the filters are not flipped, and the padding is zeros.
     """
@@ -20,27 +20,27 @@ def convolve(X: Tensor, W: Tensor, stride: int = 1, padding: int = 0) -> Tensor:
     h, w = ((side - k) // stride + 1 for side in X.shape[2:])
     S = X.new_zeros(len(X), h, w, len(W))
     for a, b in product(range(k), range(k)):
-        under = X[:, :, a::stride, b::stride][:, :, :h, :w]  # what W[…, a, b] meets
+        under = X[:, :, a::stride, b::stride][:, :, :h, :w]  # the pixels for W[…, a, b]
         S += torch.tensordot(under, W[:, :, a, b], dims=([1], [1]))  # over channels
     return S.movedim(-1, 1)  # (n, outputs, h, w)
 
 
 def max_pool(X: Tensor) -> Tensor:
-    """The largest of each 2 × 2 square. An odd last row or column is left out."""
-    _require_pictures(X, smallest=2)
+    """2 × 2 max pooling. An odd last row or column is left out."""
+    _require_images(X, smallest=2)
     squares = X.unfold(2, 2, 2).unfold(3, 2, 2)  # (n, channels, h // 2, w // 2, 2, 2)
     return squares.amax(dim=(4, 5))
 
 
 def batch_norm(S: Tensor) -> Tensor:
-    """Standardize each channel, over all the pictures and places in the batch."""
-    _require_pictures(S, smallest=1)
+    """Batch normalization: standardize each channel over all images and positions."""
+    _require_images(S, smallest=1)
     variance, mean = torch.var_mean(S, dim=(0, 2, 3), correction=0, keepdim=True)
     return (S - mean) / (variance + 1e-5).sqrt()
 
 
 def receptive_field(net: nn.Module) -> int:
-    """The width in pixels that one unit sees, after a chain of square windows."""
+    """The width in pixels of one unit's receptive field, after all the layers."""
     width, jump = 1, 1
     for layer in net.modules():
         if isinstance(layer, nn.Conv2d | nn.MaxPool2d | nn.AvgPool2d):
@@ -56,18 +56,18 @@ def _window(layer: nn.Conv2d | nn.MaxPool2d | nn.AvgPool2d) -> tuple[int, int]:
     return dilation * (k - 1) + 1, stride
 
 
-def _require_pictures(X: Tensor, smallest: int) -> None:
+def _require_images(X: Tensor, smallest: int) -> None:
     if X.ndim != 4 or X.numel() == 0 or not X.is_floating_point():
         raise ValueError(
-            "expected floating-point pictures of shape (n, channels, h, w), "
+            "expected floating-point images of shape (n, channels, h, w), "
             f"but got {tuple(X.shape)} of {X.dtype}"
         )
     if min(X.shape[2:]) < smallest:
         raise ValueError(
-            f"the window needs pictures of at least {smallest} × {smallest} pixels, "
+            f"the window needs images of at least {smallest} × {smallest} pixels, "
             f"but these are {X.shape[2]} × {X.shape[3]}"
         )
-    require_finite(X, "the batch of pictures")
+    require_finite(X, "the batch of images")
 
 
 def _require_filters(X: Tensor, W: Tensor, stride: int, padding: int) -> None:
@@ -80,11 +80,11 @@ def _require_filters(X: Tensor, W: Tensor, stride: int, padding: int) -> None:
         raise ValueError(
             f"W must have shape (outputs, inputs, k, k), not {tuple(W.shape)}"
         )
-    _require_pictures(X, smallest=W.shape[2] - 2 * padding)
+    _require_images(X, smallest=W.shape[2] - 2 * padding)
     if (W.shape[1], W.dtype) != (X.shape[1], X.dtype):
         raise ValueError(
             f"the filters take {W.shape[1]} channels of {W.dtype}, "
-            f"but the pictures have {X.shape[1]} of {X.dtype}"
+            f"but the images have {X.shape[1]} of {X.dtype}"
         )
     require_finite(W, "W")
 

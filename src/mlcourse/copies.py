@@ -1,4 +1,4 @@
-"""Disguising a copy of a picture, and finding its original all the same."""
+"""Detect training images that a model has memorized, even if shifted (lecture 24)."""
 
 from itertools import product
 
@@ -11,7 +11,7 @@ from mlcourse._internal.tensors import accept_arrays
 
 
 def shifted(X: Tensor, down: int, right: int) -> Tensor:
-    """Each row's picture moved by whole pixels. A reflection fills the gap."""
+    """Shift each row's image by whole pixels, with reflection padding."""
     if not max(abs(down), abs(right)) < 32:
         raise ValueError(f"a shift must be under 32 pixels, not {down} and {right}")
     top, left = max(-down, 0), max(-right, 0)
@@ -21,24 +21,24 @@ def shifted(X: Tensor, down: int, right: int) -> Tensor:
 
 
 def closest(samples: Tensor, crowd: Tensor, reach: int = 2) -> tuple[Tensor, Tensor]:
-    """Each sample's highest correlation with a picture in the crowd, and with which.
+    """Each sample's highest correlation with an image in `crowd`, and its index.
 
-    We try it both ways round, at every shift of up to `reach` pixels along each axis.
+    Each sample is tried flipped and unflipped, at every shift of up to `reach` pixels.
     """
     if not 0 <= reach <= 8:
         raise ValueError(f"reach must be from 0 to 8 pixels, not {reach}")
-    originals, moves = _pattern(crowd, reach), range(-reach, reach + 1)
+    originals, moves = _normalized(crowd, reach), range(-reach, reach + 1)
     trials = [
-        (_pattern(shifted(X, down, right), reach) @ originals.T).max(dim=1)
+        (_normalized(shifted(X, down, right), reach) @ originals.T).max(dim=1)
         for X, down, right in product([samples, frogs.mirrored(samples)], moves, moves)
     ]
-    likeness, best = torch.stack([trial.values for trial in trials]).max(dim=0)
+    correlation, best = torch.stack([trial.values for trial in trials]).max(dim=0)
     rows = torch.stack([trial.indices for trial in trials])  # (trials, n)
-    return likeness, rows[best, torch.arange(len(samples))]
+    return correlation, rows[best, torch.arange(len(samples))]
 
 
-def _pattern(X: Tensor, margin: int) -> Tensor:
-    """The middle of each picture at half size, less its mean colour, with length 1."""
+def _normalized(X: Tensor, margin: int) -> Tensor:
+    """Each image's centre at half size, minus its mean colour, scaled to length 1."""
     inside = slice(margin, 32 - margin)
     small = avg_pool2d(frogs.pictures(X).float()[:, :, inside, inside], 2)
     return normalize((small - small.mean(dim=(2, 3), keepdim=True)).flatten(1))

@@ -1,4 +1,4 @@
-"""Count the arithmetic that a function does, by giving it numbers that keep a tally."""
+"""Count a function's arithmetic operations (warmups)."""
 
 import math
 import operator
@@ -35,7 +35,7 @@ class Counted:
 
     def __pow__(self, power: Any) -> Any:
         if power != 2:
-            raise TypeError("the only power with a price is 2: write it as a product")
+            raise TypeError("only the power 2 can be counted: write it as a product")
         return self * self
 
     def __float__(self) -> float:

@@ -1,4 +1,4 @@
-"""Smoothing a sample into a density, and scoring a density on images."""
+"""Density estimates in one dimension, and bits per dimension (lecture 13)."""
 
 import math
 
@@ -9,16 +9,16 @@ from mlcourse._internal.tensors import accept_arrays
 
 
 def smooth(sample: Tensor, grid: Tensor, bandwidth: float) -> Tensor:
-    """The density on `grid` when a normal bump stands on each value in `sample`."""
+    """The Gaussian kernel density estimate of `sample`, at each point of `grid`."""
     if sample.ndim != 1 or len(sample) == 0 or grid.ndim != 1 or not bandwidth > 0:
         raise ValueError("expected two vectors, not empty, and a positive bandwidth")
     z = (grid[:, None] - sample) / bandwidth  # (grid points, n)
-    bumps = torch.exp(-(z**2) / 2) / (bandwidth * math.sqrt(2 * math.pi))
-    return bumps.mean(dim=1)
+    kernels = torch.exp(-(z**2) / 2) / (bandwidth * math.sqrt(2 * math.pi))
+    return kernels.mean(dim=1)
 
 
 def dequantize(images: Tensor, seed: int) -> Tensor:
-    """Flatten 8-bit images to rows in [0, 1], each value spread evenly over its bin."""
+    """Uniform dequantization: 8-bit images plus noise, as flat rows in [0, 1]."""
     if images.dtype != torch.uint8:
         raise ValueError(f"expected 8-bit pixels (uint8), but got {images.dtype}")
     pixels = images.flatten(1)  # (n, d)
@@ -27,7 +27,7 @@ def dequantize(images: Tensor, seed: int) -> Tensor:
 
 
 def bits_per_dimension(log_density: Tensor, d: int) -> float:
-    """The mean cost of one 8-bit value, from log densities of dequantized images."""
+    """The mean negative log-likelihood of dequantized images, in bits per value."""
     return 8 - log_density.mean().item() / (d * math.log(2))
 
 

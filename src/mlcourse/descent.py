@@ -1,4 +1,8 @@
-"""Three ways downhill. Each returns its path: a row for the start and for each step."""
+"""Gradient descent, momentum and Newton's method (lecture 8).
+
+Each returns its path: a row for the start and one for each step. `step_size` is also
+called the learning rate.
+"""
 
 from collections.abc import Callable
 
@@ -12,13 +16,13 @@ Function = Callable[[Tensor], Tensor]
 
 
 class DivergenceError(ArithmeticError):
-    """A search for a minimum went uphill, or left the finite numbers."""
+    """An optimizer's loss rose, or its parameters became NaN or infinite."""
 
 
 def gradient_descent(
     gradient: Function, theta: Tensor, step_size: float, steps: int
 ) -> Tensor:
-    """Step against the gradient, again and again."""
+    """Gradient descent, with a constant learning rate `step_size`."""
     _require_settings(gradient, theta, steps, step_size)
     path = [theta]
     for _ in range(steps):
@@ -30,7 +34,7 @@ def gradient_descent(
 def momentum(
     gradient: Function, theta: Tensor, step_size: float, steps: int, beta: float = 0.9
 ) -> Tensor:
-    """Gradient descent that also repeats a share beta of its previous move."""
+    """Gradient descent with momentum: each move adds beta times the previous one."""
     _require_settings(gradient, theta, steps, step_size, beta)
     path, move = [theta], torch.zeros_like(theta)
     for _ in range(steps):
@@ -43,7 +47,7 @@ def momentum(
 def newton(
     loss: Function, gradient: Function, hessian: Function, theta: Tensor, steps: int
 ) -> Tensor:
-    """Go to the bottom of the local quadratic, or part way if that would go uphill."""
+    """Newton's method, with each step halved until the loss does not rise."""
     _require_settings(gradient, theta, steps)
     path = [theta]
     for _ in range(steps):
@@ -57,17 +61,17 @@ def newton(
 
 
 def _solve(H: Tensor, g: Tensor) -> Tensor:
-    """The v with H v = g, for an H that curves upwards in every direction."""
+    """Solve H v = g, for a positive definite H."""
     L, failed = torch.linalg.cholesky_ex(H)  # lower triangular, with L @ L.T = H
     # Rounding can leave a trace of curvature where there should be none.
-    kept = (L.diagonal() ** 2 / H.diagonal()).min()
-    if not failed and kept > len(H) * torch.finfo(H.dtype).eps:
+    smallest_pivot = (L.diagonal() ** 2 / H.diagonal()).min()
+    if not failed and smallest_pivot > len(H) * torch.finfo(H.dtype).eps:
         v = torch.cholesky_solve(g[:, None], L)[:, 0]
         if v.isfinite().all():
             return v
     raise DivergenceError(
-        "the loss is flat or curves downwards in some direction, so there is no "
-        "Newton step: add a penalty, or start nearer the minimum"
+        "the Hessian is not positive definite, so there is no Newton step: "
+        "add a penalty, or start nearer the minimum"
     )
 
 
@@ -95,11 +99,11 @@ def _require_settings(
 
 def _stacked(path: list[Tensor]) -> Tensor:
     rows = torch.stack(path)
-    lost = (~rows.isfinite()).any(dim=1).nonzero()
-    if len(lost):
+    not_finite = (~rows.isfinite()).any(dim=1).nonzero()
+    if len(not_finite):
         raise DivergenceError(
-            f"the search diverged: after step {lost[0].item()} the parameters are not "
-            "finite. Use a smaller step_size."
+            f"the optimizer diverged: after step {not_finite[0].item()} the "
+            "parameters are not finite. Use a smaller step_size."
         )
     return rows
 

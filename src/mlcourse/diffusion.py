@@ -1,7 +1,7 @@
-"""Diffusion: learn to take noise off the data, and then start from noise alone.
+"""Sampling from a diffusion model, by DDPM or DDIM (lecture 23).
 
 A denoiser is any function of noisy rows (n, d) and their noise levels (n, 1) that
-returns its guess at the clean rows (n, d).
+returns its estimate of the clean rows (n, d).
 """
 
 import math
@@ -19,7 +19,7 @@ Denoiser = Callable[[Tensor, Tensor], Tensor]
 
 
 def noise_levels(count: int, highest: float = 20.0, lowest: float = 0.01) -> Tensor:
-    """Levels that fall by equal ratios."""
+    """A geometric noise schedule: levels that fall by equal ratios."""
     if not hasattr(count, "__index__") or count < 2:
         raise ValueError(f"count must be an integer, at least 2, not {count}")
     if not 0 < lowest < highest < math.inf:
@@ -28,7 +28,7 @@ def noise_levels(count: int, highest: float = 20.0, lowest: float = 0.01) -> Ten
 
 
 def step(X: Tensor, clean: Tensor, sigma: float, lower: float, fresh: bool) -> Tensor:
-    """Take X from the noise level `sigma` to `lower`, supposing `clean` is right."""
+    """One step from noise level `sigma` to `lower`: DDPM if `fresh`, or else DDIM."""
     ratio = lower / sigma
     if not fresh:
         return clean + ratio * (X - clean)
@@ -39,10 +39,11 @@ def step(X: Tensor, clean: Tensor, sigma: float, lower: float, fresh: bool) -> T
 def walk(
     denoiser: Denoiser, X: Tensor, levels: Tensor, fresh: bool, ahead: float = 0.5
 ) -> Iterator[tuple[Tensor, Tensor]]:
-    """The noisy rows and the guess at each level, from X at the first level.
+    """The reverse process: yield the noisy rows and the denoised guess at each level.
 
-    Each step aims `ahead` steps on from the latest guess. A half is right for levels
-    that fall by equal ratios, and 0 gives the plain method.
+    Each step extrapolates the guess by `ahead` times its latest change. With a
+    geometric schedule, 0.5 gives a second-order multistep method, as in DPM-Solver++,
+    and 0 gives plain DDPM or DDIM.
     """
     _require_settings(X, levels)
     guess = previous = denoiser(X, X.new_full((len(X), 1), levels[0].item()))
@@ -58,7 +59,7 @@ def walk(
 def sample(
     denoiser: Denoiser, X: Tensor, levels: Tensor, fresh: bool, ahead: float = 0.5
 ) -> Tensor:
-    """The last guess of the walk. Fresh noise comes from torch's global generator."""
+    """The last guess of `walk`. Fresh noise comes from torch's global generator."""
     _, guess = deque(walk(denoiser, X, levels, fresh, ahead), maxlen=1).pop()
     require_finite(guess, "the denoiser's output")
     return guess

@@ -1,4 +1,4 @@
-"""A classifier's two error rates, group by group, with counts and intervals.
+"""False positive and false negative rates by group, as charts (assignment 4).
 
 `groups` is a data frame with a column for each way of grouping the cases. Its rows are
 paired with `y` and `y_hat` by position. `explore_errors` is for a page of the site and

@@ -1,4 +1,4 @@
-"""A distribution whose best denoiser is known, for checking learned ones against."""
+"""The optimal denoiser of a Gaussian mixture, to test learned ones (lecture 23)."""
 
 from dataclasses import dataclass
 
@@ -10,18 +10,18 @@ from mlcourse._internal.validate import require_matrix
 
 @dataclass(frozen=True)
 class MixtureDenoiser:
-    """For equally likely round Gaussians. With a spread of 0, for a set of points."""
+    """For equally likely isotropic Gaussians or, with a spread of 0, for points."""
 
     centres: Tensor  # (K, d)
     spread: float = 0.0
 
     def __call__(self, X: Tensor, sigma: Tensor) -> Tensor:
-        """The mean of the clean row, given each noisy row of X."""
+        """The posterior mean of the clean row, given each noisy row of X."""
         self._require(X, sigma)
         variance = self.spread**2 + sigma**2  # (n, 1)
         # Minus half the squared distance to each centre, less a term common to all.
-        nearness = X @ self.centres.T - self.centres.square().sum(dim=1) / 2
-        centre = (nearness / variance).softmax(dim=1) @ self.centres  # (n, d)
+        logits = X @ self.centres.T - self.centres.square().sum(dim=1) / 2
+        centre = (logits / variance).softmax(dim=1) @ self.centres  # (n, d)
         return centre + self.spread**2 / variance * (X - centre)
 
     def _require(self, X: Tensor, sigma: Tensor) -> None:

@@ -1,4 +1,4 @@
-"""Figures to play with. Python makes every frame, and the page flips between them.
+"""Interactive figures: Python draws every frame in advance (used throughout).
 
 explore(frame, degree=Slider("Degree", range(1, 13), start=3))
 """
@@ -16,8 +16,8 @@ from mlcourse._internal.marks import Panel, panels_of, plain
 from mlcourse._internal.site import FIGURE
 from mlcourse.sketch import points
 
-MOST_FRAMES = 600
-MOST_BYTES = 1_500_000
+MAX_FRAMES = 600
+MAX_BYTES = 1_500_000
 
 
 class Slider:
@@ -51,7 +51,7 @@ class Menu:
 
 
 class Pick:
-    """A place (x, y) on the first panel, chosen by a click or with two sliders."""
+    """A point (x, y) on the first panel, chosen by a click or with two sliders."""
 
     def __init__(self, label: str, xs: Any, ys: Any, start: Any = None) -> None:
         x, y = (None, None) if start is None else start
@@ -63,32 +63,32 @@ Control = Slider | Menu | Pick
 
 def explore(frame: Callable[..., Any], /, **controls: Control) -> None:
     """Show `frame(**settings)`, one Panel or several, with a control for each."""
-    dials = _dials(controls)
-    sizes = [len(dial.values) for dial in dials]
-    if math.prod(sizes) > MOST_FRAMES:
+    inputs = _flattened(controls)
+    sizes = [len(control.values) for control in inputs]
+    if math.prod(sizes) > MAX_FRAMES:
         raise ValueError(
             f"explore: {' × '.join(map(str, sizes))} settings make "
-            f"{math.prod(sizes):,} frames, and the most is {MOST_FRAMES}. "
+            f"{math.prod(sizes):,} frames, and the limit is {MAX_FRAMES}. "
             "Offer fewer values."
         )
     frames = [
         _frame(frame, controls, values)
-        for values in product(*(d.values for d in dials))
+        for values in product(*(d.values for d in inputs))
     ]
     if len({len(panels) for panels in frames}) > 1:
         raise ValueError("explore: every frame must have the same number of panels.")
     laid_out = lay_out(frames)
     pixels = any(mark.options.get("pixels") for mark in frames[0][0].marks)
     figure = figure_data(laid_out, controls.values(), pixels)
-    if (size := len(json.dumps(figure, separators=(",", ":")))) > MOST_BYTES:
+    if (size := len(json.dumps(figure, separators=(",", ":")))) > MAX_BYTES:
         raise ValueError(
-            f"explore: the frames come to {size / 1e6:.1f} MB, and the most is "
-            f"{MOST_BYTES / 1e6} MB. "
+            f"explore: the frames come to {size / 1e6:.1f} MB, and the limit is "
+            f"{MAX_BYTES / 1e6} MB. "
             "Offer fewer values, or draw fewer points or smaller images."
         )
     start = 0
-    for dial in dials:
-        start = start * len(dial.values) + dial.start
+    for control in inputs:
+        start = start * len(control.values) + control.start
     described = figure["controls"]
     note = "  ·  ".join(f"{c['label']}: {c['texts'][c['start']]}" for c in described)
     display_picture(laid_out[start], note, {FIGURE: figure})
@@ -106,7 +106,7 @@ def figure_data(
     return {"controls": described, **_shared(frames)}
 
 
-def _dials(controls: dict[str, Control]) -> list[Slider | Menu]:
+def _flattened(controls: dict[str, Control]) -> list[Slider | Menu]:
     """The controls, with a Pick as its two sliders."""
     if not controls or not all(
         isinstance(control, Control) for control in controls.values()
@@ -141,28 +141,26 @@ def _frame(
             x, y = settings[name]
             ring = points(x, y, colour="ink", size=13, hollow=True)
             halo = points(x, y, size=16, colour="ink", hollow=True)
-            halo.options["colour"] = (
-                "#ffffff"  # so that the ring shows on a dark picture
-            )
+            halo.options["colour"] = "#ffffff"  # so the ring shows on a dark image
             first = copy.copy(first)
             first.marks = (*first.marks, halo, ring)
     return [first, *others]
 
 
 def _describe(control: Control, pixels: bool) -> list[Data]:
-    def dial(kind: str, dial: Slider | Menu) -> Data:
+    def describe(kind: str, part: Slider | Menu) -> Data:
         return {
             "kind": kind,
-            "label": dial.label,
-            "texts": dial.texts,
-            "start": dial.start,
+            "label": part.label,
+            "texts": part.texts,
+            "start": part.start,
         }
 
     if not isinstance(control, Pick):
-        return [dial("menu" if isinstance(control, Menu) else "slider", control)]
+        return [describe("menu" if isinstance(control, Menu) else "slider", control)]
     names = {"x": "column", "y": "row"} if pixels else {"x": "across", "y": "up"}
     return [
-        dial("slider", slider)
+        describe("slider", slider)
         | {
             "label": f"{slider.label}, {names[axis]}",
             "axis": axis,
@@ -223,16 +221,15 @@ def _index(label: str, values: list[Any], start: Any) -> int:
 
 
 def _texts(values: list[Any]) -> list[str]:
-    """With as few digits as tell the values apart, and at least three."""
+    """Format values with as few digits as tell them apart, and at least three."""
 
     def text(value: Any, digits: int) -> str:
         if isinstance(value, bool) or not isinstance(value, int | float):
             return str(value)
         whole = isinstance(value, int) or 1000 <= abs(value) < 1e9
-        shown = f"{value:,.{max(digits - 3, 0) * isinstance(value, float)}f}"
-        return (shown if whole else f"{value + 0:.{digits}g}").replace(
-            "-", "−", value < 0
-        )
+        decimals = digits - 3 if isinstance(value, float) else 0
+        shown = f"{value:,.{decimals}f}" if whole else f"{value + 0:.{digits}g}"
+        return shown.replace("-", "−", 1) if value < 0 else shown
 
     tries = [[text(value, digits) for value in values] for digits in range(3, 8)]
     return max(tries, key=lambda texts: len(set(texts)))

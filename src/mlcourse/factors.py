@@ -1,4 +1,4 @@
-"""Factor models: a few hidden causes, mixed linearly, plus independent noise."""
+"""Factor analysis: a linear Gaussian latent-variable model (lecture 16)."""
 
 import math
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ class FactorModel:
             raise ValueError("every noise variance must be above 0")
 
     def posterior(self, X: Tensor) -> tuple[Tensor, Tensor]:
-        """The mean of z given each row, (n, k), and its inverse covariance, (k, k)."""
+        """The posterior of z given each row: its mean (n, k) and precision (k, k)."""
         require_matrix(X, columns=len(self.W))
         A = self.W / self.noise[:, None]  # Ψ⁻¹ W
         P = torch.eye(A.shape[1]).to(A) + self.W.T @ A
@@ -41,7 +41,7 @@ class FactorModel:
         return -(squares + (2 * math.pi * self.noise).log().sum() + P.logdet()) / 2
 
     def fill(self, X: Tensor, seen: Tensor, seed: int | None = None) -> Tensor:
-        """Replace the columns not `seen` by their mean or, given a seed, by a draw."""
+        """Impute the columns not `seen`: by their mean or, given a seed, by a draw."""
         _require_mask(X, seen, len(self.W))
         visible = FactorModel(self.mean[seen], self.W[seen], self.noise[seen])
         Z, P = visible.posterior(X[:, seen])
@@ -65,7 +65,7 @@ class FactorModel:
 def factor_analysis(
     X: Tensor, start: FactorModel, steps: int, floor: float
 ) -> Iterator[FactorModel]:
-    """Yields the model after each step of EM. No noise variance goes below `floor`."""
+    """Fit by EM, yielding each step's model. Noise variances are at least `floor`."""
     require_matrix(X, columns=len(start.W))
     X = X.to(start.W)
     model = FactorModel(X.mean(dim=0), start.W, start.noise)
@@ -83,7 +83,7 @@ def _require_mask(X: Tensor, seen: Tensor, d: int) -> None:
     if X.shape[1:] != (d,) or seen.shape != (d,) or seen.dtype != torch.bool:
         raise ValueError(f"expected X of shape (n, {d}), and {d} booleans for `seen`")
     if not seen.any():
-        raise ValueError("no column is seen, so there is nothing to go on: use sample")
+        raise ValueError("`seen` has no True entry to condition on: use sample")
 
 
 accept_arrays(__name__, floats=["X", "mean", "W", "noise"])

@@ -1,4 +1,4 @@
-"""Rates by group, each with the counts behind it and an interval.
+"""Fairness audits: rates by group, with confidence intervals (lectures 4 and 5).
 
 `groups` gives each case's group: a list, an array or a Series, or a data frame for
 every combination of its columns. Entries are paired by position. A group with no
@@ -20,14 +20,14 @@ Array = NDArray[Any]
 
 
 def wilson(events: Any, cases: Any, level: float = 0.95) -> tuple[Array, Array]:
-    """Wilson's interval for a rate seen as events / cases. NaN if cases is 0."""
+    """The Wilson score interval for the rate events / cases. NaN if cases is 0."""
     k, n = _counts(events, cases, level)
     z = NormalDist().inv_cdf((1 + level) / 2)  # 1.96 at the usual level
     with np.errstate(invalid="ignore"):
         centre = (k + z**2 / 2) / (n + z**2)
-        reach = z * np.sqrt(k * (n - k) / n + z**2 / 4) / (n + z**2)
+        radius = z * np.sqrt(k * (n - k) / n + z**2 / 4) / (n + z**2)
         # Rounding must not push an end past 0 or 1, or past the rate itself.
-        return np.clip(centre - reach, 0, k / n), np.clip(centre + reach, k / n, 1)
+        return np.clip(centre - radius, 0, k / n), np.clip(centre + radius, k / n, 1)
 
 
 def rate_by_group(event: Any, groups: Any, among: Any = None) -> pd.DataFrame:
@@ -45,7 +45,7 @@ def audit(y: Any, y_hat: Any, groups: Any) -> pd.DataFrame:
     """Seven rates for each group. Read one as `audit(...).loc["FPR"]`."""
     positive = as_flags(y, "y")
     flagged = as_flags(y_hat, "y_hat", len(positive))
-    groups = pd.concat(_keys(groups, len(positive)), axis=1)  # sorted out just once
+    groups = pd.concat(_keys(groups, len(positive)), axis=1)  # converted just once
     tables = {
         "base rate": rate_by_group(positive, groups),
         "flag rate": rate_by_group(flagged, groups),

@@ -1,4 +1,4 @@
-"""Feature maps, which let a linear model draw curves. All return double precision."""
+"""Feature maps for linear models, all in double precision (lectures 9 and 10)."""
 
 import math
 from itertools import combinations_with_replacement
@@ -16,7 +16,7 @@ from mlcourse._internal.validate import (
 
 
 def polynomial(X: Tensor, degree: int) -> Tensor:
-    """Every product of 1 to `degree` columns of X, repeats allowed, shortest first."""
+    """Polynomial features: each product of 1 to `degree` columns, by rising degree."""
     require_matrix(X)
     require_counts(degree=degree)
     X = X.double()
@@ -29,17 +29,17 @@ def polynomial(X: Tensor, degree: int) -> Tensor:
 
 
 def waves(t: Tensor, period: float, harmonics: int) -> Tensor:
-    """Cosines, then sines, that go round 1, 2, …, `harmonics` times in a period."""
+    """Fourier features: cosines, then sines, of 1 to `harmonics` cycles a period."""
     require_vector(t, name="t")
     require_positive(period=period)
     require_counts(harmonics=harmonics)
-    turns = t.double()[:, None] / period * torch.arange(1, harmonics + 1).to(t.device)
-    angles = 2 * math.pi * turns  # (n, harmonics)
+    cycles = t.double()[:, None] / period * torch.arange(1, harmonics + 1).to(t.device)
+    angles = 2 * math.pi * cycles  # (n, harmonics)
     return torch.cat([angles.cos(), angles.sin()], dim=1)
 
 
 def crossed(A: Tensor, B: Tensor) -> Tensor:
-    """The columns of A, those of B, and each column of A times each column of B."""
+    """Interaction features: A, B, and each column of A times each column of B."""
     require_matrix(A, name="A")
     require_matrix(B, name="B")
     if len(A) != len(B):
@@ -49,7 +49,7 @@ def crossed(A: Tensor, B: Tensor) -> Tensor:
 
 
 def random_waves(X: Tensor, count: int, bandwidth: float, seed: int) -> Tensor:
-    """Cosines in random directions. Use one seed for training rows and new rows."""
+    """Random Fourier features. Use the same seed for training rows and new rows."""
     require_matrix(X)
     require_counts(count=count)
     require_positive(bandwidth=bandwidth)

@@ -1,4 +1,4 @@
-"""Normalizing flows: networks that can be undone, and so have an exact density."""
+"""Normalizing flows: invertible networks with an exact density (lecture 22)."""
 
 import math
 from collections.abc import Iterable
@@ -12,8 +12,9 @@ from mlcourse.networks import mlp
 
 
 class Coupling(nn.Module):
-    """Keep the entries where `mask` is 1, and use them to shift and stretch the rest.
+    """An affine coupling layer, as in RealNVP.
 
+    The entries where `mask` is 1 are kept, and set the shift and scale of the rest.
     `network` is any map from rows (n, d) to rows (n, 2 d).
     """
 
@@ -26,7 +27,7 @@ class Coupling(nn.Module):
         self.network = network
 
     def settings(self, X: Tensor) -> tuple[Tensor, Tensor]:
-        """The shifts m and the log stretches a, both 0 for the entries that we keep."""
+        """The shifts m and the log scales a, both 0 for the entries that we keep."""
         m, a = self.network(X * self.mask).chunk(2, dim=1)  # (n, d) each
         return m * (1 - self.mask), a.tanh() * (1 - self.mask)
 
@@ -36,12 +37,12 @@ class Coupling(nn.Module):
         return (X + m) * a.exp(), a.sum(dim=1)
 
     def inverse(self, Z: Tensor) -> Tensor:
-        m, a = self.settings(Z)  # the same as on the way out
+        m, a = self.settings(Z)  # as in forward, since the kept entries are unchanged
         return Z / a.exp() - m
 
 
 class Flow(nn.Module):
-    """The distribution that a chain of couplings turns into the standard normal."""
+    """A normalizing flow: coupling layers that map the data to a standard normal."""
 
     def __init__(self, couplings: Iterable[Coupling]) -> None:
         super().__init__()
@@ -66,6 +67,7 @@ class Flow(nn.Module):
         return log_det - (Z.square().sum(dim=1) + self.d * math.log(2 * math.pi)) / 2
 
     def loss(self, X: Tensor) -> Tensor:
+        """The mean negative log-likelihood, in nats per dimension."""
         return -self.log_density(X).mean() / self.d
 
     def inverse(self, Z: Tensor) -> Tensor:
@@ -83,10 +85,10 @@ class Flow(nn.Module):
 def plane_flow(layers: int, width: int = 48) -> Flow:
     """A flow in two dimensions, whose layers move x₂ and x₁ in turn."""
     masks = [torch.eye(2)[k % 2] for k in range(layers)]
-    return Flow(Coupling(mask, silenced(mlp(2, width, width, 4))) for mask in masks)
+    return Flow(Coupling(mask, zero_init(mlp(2, width, width, 4))) for mask in masks)
 
 
-def silenced(network: nn.Sequential) -> nn.Sequential:
+def zero_init(network: nn.Sequential) -> nn.Sequential:
     """Zero the last weights and biases, so that a coupling starts as the identity."""
     for parameter in list(network.parameters())[-2:]:
         nn.init.zeros_(parameter)

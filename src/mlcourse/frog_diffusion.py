@@ -1,13 +1,13 @@
-"""Lecture 23's new frogs."""
+"""The diffusion model of frogs, trained and ready to sample (lecture 23)."""
 
 import torch
 from torch import Tensor
 
 from mlcourse import frogs
+from mlcourse.dct import DCTGaussian
 from mlcourse.diffusion import Denoiser, noise_levels, sample
 from mlcourse.frog_denoiser import FrogDenoiser, fit
 from mlcourse.keeping import frozen, kept
-from mlcourse.ripples import Ripples
 
 STEPS = 6500
 LEVELS = 32
@@ -16,7 +16,7 @@ LEVELS = 32
 def denoiser(seed: int = 0, steps: int = STEPS) -> FrogDenoiser:
     """The denoiser, trained on the training frogs and their mirror images."""
     X = frogs.load().train
-    model = FrogDenoiser(Ripples.fit(X))  # the saved state replaces this fit
+    model = FrogDenoiser(DCTGaussian.fit(X))  # the saved state replaces this fit
     return frozen(model, kept(fit, X, steps, seed))
 
 
@@ -26,7 +26,7 @@ def samples(seed: int = 0, steps: int = STEPS) -> Tensor:
 
 
 def guided(model: FrogDenoiser, strength: float = 1.3) -> Denoiser:
-    """The model, with its correction exaggerated at the levels that settle shape."""
+    """Guidance: scale the U-Net's correction by `strength` at high noise levels."""
 
     def denoise(X: Tensor, sigma: Tensor) -> Tensor:
         plain: Tensor = model.gaussian(X, sigma)
@@ -37,7 +37,7 @@ def guided(model: FrogDenoiser, strength: float = 1.3) -> Denoiser:
 
 
 def draw(model: Denoiser, count: int, seed: int, fresh: bool = True) -> Tensor:
-    """New frogs (count, 3072) in [0, 1], from pure noise about a middle grey."""
+    """Sample frogs (count, 3072) in [0, 1], by DDPM if `fresh`, or else by DDIM."""
     levels = noise_levels(LEVELS)
     with torch.random.fork_rng():
         torch.manual_seed(seed)

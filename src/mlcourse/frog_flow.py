@@ -1,4 +1,4 @@
-"""Lecture 22's flow for frogs: a fixed linear layer, then convolutional couplings."""
+"""A flow for frogs: DCT whitening, then convolutional couplings (lecture 22)."""
 
 from dataclasses import dataclass
 
@@ -7,9 +7,9 @@ from torch import Tensor, nn
 
 from mlcourse import frogs
 from mlcourse._internal.tensors import accept_arrays
-from mlcourse.flow import Coupling, Flow, silenced
+from mlcourse.dct import DCTGaussian
+from mlcourse.flow import Coupling, Flow, zero_init
 from mlcourse.keeping import frozen, kept
-from mlcourse.ripples import Ripples
 from mlcourse.shrinkage import ripples
 from mlcourse.training import train
 
@@ -17,7 +17,7 @@ STEPS = 400
 
 
 def network(layers: int = 4, width: int = 32) -> Flow:
-    """Couplings that keep the black and the white squares of a chessboard in turn."""
+    """Coupling layers with alternating checkerboard masks."""
 
     def local() -> nn.Sequential:
         return nn.Sequential(
@@ -30,21 +30,21 @@ def network(layers: int = 4, width: int = 32) -> Flow:
         )
 
     board = (torch.arange(32)[:, None] + torch.arange(32)).expand(frogs.SHAPE).flatten()
-    return Flow(Coupling((board + k) % 2, silenced(local())) for k in range(layers))
+    return Flow(Coupling((board + k) % 2, zero_init(local())) for k in range(layers))
 
 
 @dataclass(frozen=True)
 class FrogFlow:
-    ripples: Ripples
+    ripples: DCTGaussian
     flow: Flow
 
     def whitened(self, X: Tensor) -> Tensor:
-        """Scale every ripple to a spread of 1, and add them up again as a picture."""
+        """Scale every DCT coefficient to variance 1, and transform back to an image."""
         U = self.ripples.amounts(X).view(-1, 3, 1024)
-        return (U @ ripples(32).to(U)).flatten(1)  # a rotation, which keeps volumes
+        return (U @ ripples(32).to(U)).flatten(1)  # a rotation, which preserves volume
 
     def log_density(self, X: Tensor) -> Tensor:
-        return self.flow.log_density(self.whitened(X)) - self.ripples.spread.log().sum()
+        return self.flow.log_density(self.whitened(X)) - self.ripples.std.log().sum()
 
     def sample(self, count: int, seed: int) -> Tensor:
         W = self.flow.sample(count, seed).view(-1, 3, 1024)
@@ -54,14 +54,16 @@ class FrogFlow:
 def load(steps: int = STEPS, seed: int = 0) -> FrogFlow:
     """The flow, fitted to the training frogs and their mirror images."""
     weights = kept(fit, frogs.load().train, steps, seed)
-    linear = Ripples(weights.pop("mean"), weights.pop("colours"), weights.pop("spread"))
+    linear = DCTGaussian(
+        weights.pop("mean"), weights.pop("colours"), weights.pop("std")
+    )
     return FrogFlow(linear, frozen(network(), weights))
 
 
 def fit(X: Tensor, steps: int, seed: int) -> dict[str, Tensor]:
     torch.manual_seed(seed)
     X = frogs.with_mirrors(X)
-    model = FrogFlow(Ripples.fit(X), network())
+    model = FrogFlow(DCTGaussian.fit(X), network())
     W = model.whitened(X)
     train(
         model.flow, Flow.loss, W, steps=steps, batch_size=16, step_size=0.005, seed=seed

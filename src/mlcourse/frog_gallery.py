@@ -1,4 +1,4 @@
-"""Every model's frogs, drawn once for both the home page and lecture 24."""
+"""Samples from every model of frogs, shared with the home page (lecture 24)."""
 
 import textwrap
 from collections.abc import Callable, Mapping
@@ -24,9 +24,9 @@ DENSITIES: dict[str, Callable[[], Model]] = {
 
 
 def exhibits(seed: int = 0) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
-    """Each model's 1,000 draws, as rows in [0, 1], and its test frogs' log densities.
+    """Each model's 1,000 samples, as rows in [0, 1], and its test log densities.
 
-    For a VAE the second is a lower bound. The diffusion model has only the first.
+    For a VAE the second is the ELBO. The diffusion model has only the first.
     """
     test = frogs.load().test
     results = {name: kept(_fit_and_draw, name, test, seed) for name in DENSITIES}

@@ -1,7 +1,7 @@
-"""The frog models of lectures 13 to 16, each fitted to all the training frogs.
+"""The frog models of lectures 13 to 16, fitted again for comparison (lecture 24).
 
-The settings are those that the lectures choose on the validation frogs. Every model has
-`log_density(X)` and `sample(count, seed)`, and so can be given to `yardsticks.score`.
+Each is fitted to all the training frogs, with the settings that its lecture chose. Each
+has `log_density(X)` and `sample(count, seed)`, so `yardsticks.score` can evaluate it.
 """
 
 from mlcourse import frogs
@@ -21,7 +21,7 @@ def gaussian() -> Gaussian:
 
 
 def copier(bandwidth: float = 0.01) -> KernelDensity:
-    """Training frogs, with too little noise to see."""
+    """A kernel density estimate so narrow that it only copies training frogs."""
     return KernelDensity(frogs.load().train, bandwidth)
 
 
@@ -36,7 +36,7 @@ def shrunk_gaussian(strength: float = STRENGTH) -> Gaussian:
 
 
 def student_t(nu: float = 4.6, c: float = 0.53, strength: float = STRENGTH) -> StudentT:
-    """The shrunk Gaussian, with a contrast for each frog. c scales its covariance."""
+    """A Student t from the shrunk Gaussian. c scales its scale matrix."""
     start, X = shrunk_gaussian(strength), frogs.with_mirrors(frogs.load().train)
     model = reweighted(StudentT(start.mean, start.root.T, 4), X, strength)
     return StudentT(model.mean, c**0.5 * model.L, nu)

@@ -1,7 +1,7 @@
-"""Lecture 18's two models of frogs, fitted to the training frogs and their mirrors.
+"""Two variational autoencoders for frogs (lecture 18).
 
-Both can be given to `yardsticks.score`. Their `log_density` is a lower bound, so their
-bits per dimension are an upper one.
+Both can be given to `yardsticks.score`. Their `log_density` is the ELBO, a lower bound,
+so their bits per dimension are an upper bound.
 """
 
 from dataclasses import dataclass
@@ -12,9 +12,9 @@ from torch.distributions import Normal
 
 from mlcourse import frogs
 from mlcourse._internal.tensors import accept_arrays
+from mlcourse.dct import DCTGaussian
 from mlcourse.keeping import frozen, kept
 from mlcourse.networks import mlp
-from mlcourse.ripples import Ripples
 from mlcourse.training import train
 from mlcourse.vae import VAE, Static
 
@@ -22,21 +22,21 @@ STEPS = 1000
 
 
 class Centre(nn.Module):
-    """Pixel values, less their rough mean. Larger inputs make the codes too wide."""
+    """Roughly centre and shrink the pixels. Larger inputs spread the codes too far."""
 
     def forward(self, X: Tensor) -> Tensor:
         return (X - 0.42) / 2
 
 
-class Sizes(nn.Module):
-    """How large each amount is, whatever its sign, on a gentle scale centred near 0."""
+class LogMagnitude(nn.Module):
+    """log(1 + |u|) for each DCT coefficient u, roughly centred."""
 
     def forward(self, U: Tensor) -> Tensor:
         return U.abs().log1p() - 0.5
 
 
-class Spreads(nn.Module):
-    """Normal noise of mean 0, with the log of each standard deviation given."""
+class ZeroMeanNormal(nn.Module):
+    """A normal distribution of mean 0, given the log of each standard deviation."""
 
     def forward(self, log_sigma: Tensor) -> Normal:
         return Normal(0.0, log_sigma.exp(), validate_args=False)
@@ -49,38 +49,38 @@ def pixel_network(k: int = 32) -> VAE:
 
 
 def ripple_network(k: int = 16) -> VAE:
-    encoder = nn.Sequential(Sizes(), mlp(frogs.D, 64, 2 * k))
-    decoder = nn.Sequential(mlp(k, 64, frogs.D), Spreads())
+    encoder = nn.Sequential(LogMagnitude(), mlp(frogs.D, 64, 2 * k))
+    decoder = nn.Sequential(mlp(k, 64, frogs.D), ZeroMeanNormal())
     return VAE(encoder, decoder, k)
 
 
 @dataclass(frozen=True)
-class RippleVAE:
-    """A VAE of the amounts of ripples, seen as a model of pixels."""
+class DCTVAE:
+    """A VAE of DCT coefficients, as a model of pixels."""
 
-    ripples: Ripples
+    ripples: DCTGaussian
     vae: VAE
 
     def log_density(self, X: Tensor) -> Tensor:
-        bound = self.vae.log_density(self.ripples.amounts(X))
-        return bound - self.ripples.spread.log().sum()  # for the change of units
+        elbo = self.vae.log_density(self.ripples.amounts(X))
+        return elbo - self.ripples.std.log().sum()  # the change of variables
 
     def sample(self, count: int, seed: int) -> Tensor:
         return self.ripples.pixels(self.vae.sample(count, seed))
 
 
 def on_pixels(steps: int = STEPS, seed: int = 0) -> VAE:
-    """The code sets each pixel's mean, and the noise is static."""
+    """A VAE whose latent code sets each pixel's mean, with one shared variance."""
     X = frogs.with_mirrors(frogs.load().train)
     return frozen(pixel_network(), kept(fit_pixels, X, steps, seed))
 
 
-def on_ripples(steps: int = STEPS, seed: int = 0) -> RippleVAE:
-    """The code sets each ripple's spread. This has much the better bound."""
+def on_ripples(steps: int = STEPS, seed: int = 0) -> DCTVAE:
+    """A VAE whose code sets each DCT coefficient's variance, for a higher ELBO."""
     X = frogs.with_mirrors(frogs.load().train)
-    fit = kept(fit_ripples, X, steps, seed)
-    ripples = Ripples(fit.pop("mean"), fit.pop("colours"), fit.pop("spread"))
-    return RippleVAE(ripples, frozen(ripple_network(), fit))
+    fit = kept(fit_dct, X, steps, seed)
+    ripples = DCTGaussian(fit.pop("mean"), fit.pop("colours"), fit.pop("std"))
+    return DCTVAE(ripples, frozen(ripple_network(), fit))
 
 
 def fit_pixels(X: Tensor, steps: int, seed: int) -> dict[str, Tensor]:
@@ -90,9 +90,9 @@ def fit_pixels(X: Tensor, steps: int, seed: int) -> dict[str, Tensor]:
     return vae.state_dict()
 
 
-def fit_ripples(X: Tensor, steps: int, seed: int) -> dict[str, Tensor]:
+def fit_dct(X: Tensor, steps: int, seed: int) -> dict[str, Tensor]:
     torch.manual_seed(seed)
-    ripples, vae = Ripples.fit(X), ripple_network()
+    ripples, vae = DCTGaussian.fit(X), ripple_network()
     U = ripples.amounts(X)
     train(vae, VAE.loss, U, steps=steps, batch_size=64, step_size=0.002, seed=seed)
     return vae.state_dict() | vars(ripples)

@@ -1,4 +1,4 @@
-"""The frogs that every model is fitted to and judged on, as rows in [0, 1]."""
+"""CIFAR-10's frogs as rows in [0, 1], for every generative model (lecture 14)."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ D = 3072
 
 
 class Frogs(NamedTuple):
-    """Make choices with `fitting` and `validation`, then fit again to all `train`."""
+    """Tune on `fitting` and `validation`, then fit again to all of `train`."""
 
     train: Tensor  # (5000, 3072)
     fitting: Tensor  # the first 4,000 of them
@@ -31,13 +31,13 @@ def load() -> Frogs:
 
 
 def pictures(X: Tensor) -> Tensor:
-    """Rows (n, 3072) as pictures (n, 3, 32, 32)."""
+    """Rows (n, 3072) as images (n, 3, 32, 32)."""
     require_matrix(X, columns=D)
     return X.reshape(-1, *SHAPE)
 
 
 def mirrored(X: Tensor) -> Tensor:
-    """Each row's picture with left and right swapped."""
+    """Each row's image, flipped horizontally."""
     return pictures(X).flip(3).flatten(1)
 
 

@@ -1,4 +1,4 @@
-"""Generative adversarial networks: one network draws, and another finds fault."""
+"""Generative adversarial networks, or GANs (lecture 22)."""
 
 import copy
 import math
@@ -16,25 +16,25 @@ from mlcourse.training import device
 
 
 def discriminator_loss(real: Tensor, fake: Tensor) -> Tensor:
-    """−log σ(s) on the scores of real examples, plus −log(1 − σ(s)) on the fakes'."""
+    """Binary cross-entropy: −log σ(s) on real logits, and −log(1 − σ(s)) on fakes'."""
     return softplus(-real).mean() + softplus(fake).mean()
 
 
 def generator_loss(fake: Tensor) -> Tensor:
-    """−log σ(s) on the scores of the fakes, which is small if they pass for real."""
+    """The non-saturating loss: −log σ(s) on the logits of the fakes."""
     return softplus(-fake).mean()
 
 
 @dataclass(frozen=True)
 class GAN:
     generator: nn.Module  # noise (n, k) -> rows (n, d)
-    discriminator: nn.Module  # rows (n, d) -> scores (n, 1), high for real ones
+    discriminator: nn.Module  # rows (n, d) -> logits (n, 1), high for real ones
     k: int
 
     def turn(
         self, X: Tensor, optimizers: list[torch.optim.Adam], noise: float
     ) -> float:
-        """One step for each player. The discriminator sees everything through noise."""
+        """One training step for each network, with instance noise on real and fake."""
         fakes = self.generator(torch.randn(len(X), self.k, device=X.device))
         if noise:
             X, fakes = (rows + noise * torch.randn_like(rows) for rows in (X, fakes))
@@ -61,11 +61,12 @@ def play(
     batch_size: int = 128,
     seed: int = 0,
 ) -> dict[int, GAN]:
-    """Train a copy of `gan`, and return it as it was at each multiple of `every` steps.
+    """Train a copy of `gan`, and return a checkpoint for every `every` steps.
 
-    The last step is always among them. `step_sizes` are Adam's, for the discriminator
-    and then the generator. `noise` is a standard deviation, which fades to 0 over the
-    run. Training uses a GPU if there is one, and the results are on the CPU.
+    The last step is always among them. `step_sizes` are Adam's learning rates, for the
+    discriminator and then the generator. `noise` is the standard deviation of the
+    instance noise, which decays to 0. Training uses a GPU if there is one, and the
+    results are on the CPU.
     """
     require_matrix(X)
     every = steps if every is None else every
@@ -73,10 +74,10 @@ def play(
         raise ValueError("steps, every and batch_size must each be at least 1")
     if not (all(0 < size < math.inf for size in step_sizes) and 0 <= noise < math.inf):
         raise ValueError("step_sizes must be above 0, and noise at least 0, and finite")
-    where, history = device(), {}
-    gan, X = _copy(gan, where, training=True), X.to(where)
+    target, history = device(), {}
+    gan, X = _copy(gan, target, training=True), X.to(target)
     players = zip([gan.discriminator, gan.generator], step_sizes, strict=True)
-    # Little momentum, since the slope that it remembers came from an earlier opponent.
+    # Little momentum, since older gradients were taken against an older opponent.
     optimizers = [
         torch.optim.Adam(player.parameters(), size, betas=(0.5, 0.999), fused=True)
         for player, size in players
@@ -102,10 +103,10 @@ def _descend(loss: Tensor, optimizer: torch.optim.Optimizer) -> None:
     optimizer.step()
 
 
-def _copy(gan: GAN, where: torch.device, training: bool) -> GAN:
+def _copy(gan: GAN, target: torch.device, training: bool) -> GAN:
     gan = copy.deepcopy(gan)
     for player in (gan.generator, gan.discriminator):
-        player.to(where).train(training).requires_grad_(training)
+        player.to(target).train(training).requires_grad_(training)
     return gan
 
 

@@ -1,4 +1,4 @@
-"""The multivariate normal distribution, fitted by maximum likelihood."""
+"""The multivariate normal distribution, fitted by maximum likelihood (lecture 13)."""
 
 import math
 from dataclasses import dataclass, replace
@@ -24,10 +24,10 @@ class Gaussian:
         """The maximum-likelihood fit to the rows of X."""
         require_matrix(X)
         mean = X.mean(dim=0)  # (d,)
-        return cls(mean, root=(X - mean).div_(math.sqrt(len(X))))  # (n, d)
+        return cls(mean, root=(X - mean) / math.sqrt(len(X)))  # (n, d)
 
     def sample(self, count: int, seed: int) -> Tensor:
-        """Draws as rows: the mean, plus a random blend of the rows of the root."""
+        """Samples as rows: mean + z @ root, for standard normal z."""
         rng = torch.Generator().manual_seed(seed)
         z = torch.randn(count, len(self.root), generator=rng).to(self.root)
         draws = self.mean + z @ self.root  # (count, d)
@@ -60,10 +60,10 @@ class Gaussian:
     @cached_property
     def _cholesky(self) -> Tensor:
         L, failed = torch.linalg.cholesky_ex(self.covariance)
-        # L[j, j] is the spread that coordinate j keeps once the earlier ones are known.
+        # L[j, j] is the standard deviation of coordinate j given the earlier ones.
         # Rounding can leave a trace of it where there should be none.
-        kept = L.diagonal() / self.covariance.diagonal().sqrt()
-        if failed or kept.min() < 1e-4:
+        unexplained = L.diagonal() / self.covariance.diagonal().sqrt()
+        if failed or unexplained.min() < 1e-4:
             raise ValueError(
                 "the covariance is singular, so there is no density: "
                 "fit more points than there are dimensions, or use smoothed()"

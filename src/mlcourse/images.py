@@ -1,4 +1,4 @@
-"""Drawing small images in rows."""
+"""Draw small images in rows (used throughout)."""
 
 from collections.abc import Mapping, Sequence
 
@@ -39,7 +39,7 @@ def show_images(
     labelled = rows if isinstance(rows, Mapping) else {"": rows}
     columns = max(len(images) for images in labelled.values())
     title_lines = max((title.count("\n") + 1 for title in titles), default=0)
-    side = (width - 0.3 * any(labelled)) / columns
+    side = (width - 0.3 if any(labelled) else width) / columns
     size = (width, side * len(labelled) + 0.25 * title_lines)
     figure, axes = plt.subplots(len(labelled), columns, figsize=size, squeeze=False)
     figure.set_layout_engine("compressed", w_pad=0.02, h_pad=0.02, wspace=0, hspace=0)

@@ -1,4 +1,4 @@
-"""Adult as a prediction problem: 101 features, split into three parts and scaled."""
+"""The Adult data set as 101 scaled features, split into three parts (lecture 7)."""
 
 from dataclasses import dataclass
 
@@ -34,7 +34,7 @@ class Income:
 
 
 def features(people: pd.DataFrame) -> pd.DataFrame:
-    """The five numeric columns, then a column of 0s and 1s for each category."""
+    """The five numeric columns, then a one-hot encoding of the categorical ones."""
     columns = people[adult.NUMERIC + CATEGORICAL]
     return pd.get_dummies(columns, columns=CATEGORICAL, prefix_sep="=").astype(float)
 

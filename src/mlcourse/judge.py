@@ -1,4 +1,4 @@
-"""The judge: a small convolutional classifier whose features we compare samples by."""
+"""The feature network for the Fréchet distance, in place of Inception (lecture 19)."""
 
 import torch
 from torch import Tensor, nn
@@ -13,7 +13,7 @@ STEPS = 1200  # changing this changes every Fréchet distance in the course
 
 
 def network() -> nn.Sequential:
-    """Pictures (n, 3, 32, 32) in [0, 1] -> 96 features -> a score for each class."""
+    """Images (n, 3, 32, 32) in [0, 1] -> 96 features -> a logit for each class."""
 
     def layer(inputs: int, outputs: int, stride: int) -> list[nn.Module]:
         convolution = nn.Conv2d(inputs, outputs, 3, stride, padding=1, bias=False)
@@ -43,16 +43,16 @@ def train(images: Tensor, labels: Tensor, steps: int, seed: int) -> dict[str, Te
 
 
 def load(seed: int = 0) -> nn.Sequential:
-    """The judge, trained on all ten classes of CIFAR-10, and ready for use on a CPU."""
+    """The network, trained on all ten classes of CIFAR-10, for use on a CPU."""
     weights = kept(train, *cifar10.load("train"), STEPS, seed)
     return frozen(network(), weights)
 
 
 def features(judge: nn.Sequential, pictures: Tensor) -> Tensor:
-    """What the last layer sees, (n, 96). Values are clipped to [0, 1], as on screen."""
+    """The input to the last layer, (n, 96). Pixels are first clipped to [0, 1]."""
     if pictures.shape[1:] != (3, 32, 32) or not pictures.is_floating_point():
         raise ValueError(
-            "expected pictures of shape (n, 3, 32, 32) with values from 0 to 1, "
+            "expected images of shape (n, 3, 32, 32) with values from 0 to 1, "
             f"but got {tuple(pictures.shape)} of {pictures.dtype}"
         )
     batches = pictures.detach().cpu().float().clamp(0, 1).split(500)

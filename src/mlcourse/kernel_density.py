@@ -1,4 +1,4 @@
-"""Kernel density estimates in any number of dimensions."""
+"""Kernel density estimation in any number of dimensions (lecture 14)."""
 
 import math
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from mlcourse._internal.validate import require_matrix, require_positive
 
 @dataclass(frozen=True)
 class KernelDensity:
-    """An equal mixture of round Gaussians, one centred on each training point."""
+    """An equal mixture of isotropic Gaussians, one centred on each training point."""
 
     points: Tensor  # (n, d)
     bandwidth: float
@@ -25,8 +25,8 @@ class KernelDensity:
         (n, d), h = self.points.shape, self.bandwidth
         require_matrix(X, columns=d)
         distances = torch.cdist(X.double(), self.points.double())  # (m, n)
-        log_bumps = -((distances / h) ** 2 + d * math.log(2 * math.pi * h**2)) / 2
-        return log_bumps.logsumexp(dim=1) - math.log(n)
+        log_kernels = -((distances / h) ** 2 + d * math.log(2 * math.pi * h**2)) / 2
+        return log_kernels.logsumexp(dim=1) - math.log(n)
 
     def sample(self, count: int, seed: int) -> Tensor:
         rng = torch.Generator().manual_seed(seed)

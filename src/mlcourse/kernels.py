@@ -1,4 +1,4 @@
-"""Kernels, and two ways to predict from similar examples, in double precision."""
+"""Kernel smoothing and kernel ridge regression, in double precision (lecture 10)."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,21 +18,21 @@ Kernel = Callable[[Tensor, Tensor], Tensor]  # (m, d), (n, d) -> (m, n)
 
 
 def squared_distances(A: Tensor, B: Tensor) -> Tensor:
-    """From each row of A to each row of B, with shape (len(A), len(B))."""
+    """Squared Euclidean distances between rows, with shape (len(A), len(B))."""
     require_matrix(B)
     require_matrix(A, columns=B.shape[1])
     centre = B.double().mean(dim=0)  # far from the origin, rounding swamps distances
-    return torch.cdist(A.double() - centre, B.double() - centre).square_()
+    return torch.cdist(A.double() - centre, B.double() - centre).square()
 
 
 def gaussian(bandwidth: float) -> Kernel:
-    """The kernel exp(-|x - x'|² / 2h²), where h is the bandwidth."""
+    """The Gaussian or RBF kernel exp(-|x - x'|² / 2h²), where h is the bandwidth."""
     require_positive(bandwidth=bandwidth)
     return lambda A, B: torch.exp(squared_distances(A, B) / (-2 * bandwidth**2))
 
 
 def local_average(X_new: Tensor, X: Tensor, y: Tensor, bandwidth: float) -> Tensor:
-    """For each new row, the mean of y, weighted by the Gaussian kernel."""
+    """Nadaraya–Watson regression: the mean of y, weighted by the Gaussian kernel."""
     require_positive(bandwidth=bandwidth)
     require_vector(y, len(X))
     D = squared_distances(X_new, X)  # (m, n)
@@ -43,7 +43,7 @@ def local_average(X_new: Tensor, X: Tensor, y: Tensor, bandwidth: float) -> Tens
 
 @dataclass(frozen=True)
 class KernelRidge:
-    """Ridge regression, with a free intercept, on the features behind a kernel."""
+    """Kernel ridge regression, with an unpenalized intercept."""
 
     kernel: Kernel
     X: Tensor  # (n, d), the training rows
@@ -75,9 +75,9 @@ def _checked(X: Tensor, y: Tensor, penalty: float) -> tuple[Tensor, Tensor]:
 def _solve(M: Tensor, B: Tensor) -> Tensor:
     require_finite(M, "the kernel matrix")
     L, failed = torch.linalg.cholesky_ex(M)  # lower triangular, with L @ L.T = M
-    # The factorization reads half of M, so it would not notice a lopsided similarity.
-    lopsided = (M.sum(dim=0) - M.sum(dim=1)).abs().max() > 1e-6 * len(M) * M.max()
-    if failed or lopsided:
+    # The factorization reads half of M, so it would not notice that M is asymmetric.
+    asymmetric = (M.sum(dim=0) - M.sum(dim=1)).abs().max() > 1e-6 * len(M) * M.max()
+    if failed or asymmetric:
         raise ValueError(
             "K + n * penalty * I is not symmetric and positive definite: either the "
             "function is not a kernel, or the penalty is too small to survive rounding"

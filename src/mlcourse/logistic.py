@@ -1,4 +1,4 @@
-"""Logistic regression: the log loss, its derivatives, and a fit by gradient descent."""
+"""Logistic regression: the log loss, its derivatives, and a fit (lecture 7)."""
 
 from dataclasses import dataclass
 
@@ -17,23 +17,22 @@ from mlcourse.descent import DivergenceError, gradient_descent
 
 
 def log_loss(s: Tensor, y: Tensor) -> Tensor:
-    """For each score, minus the log of the probability that it gives to the label."""
+    """The log loss, or binary cross-entropy, of each score (logit) s with label y."""
     require_vector(s, name="s")
     require_labels(y, len(s))
     return -logsigmoid(torch.where(y == 1, s, -s))
 
 
 class Risk:
-    """Mean log loss + penalty * |w|², as a function of theta = (w, b)."""
+    """The empirical risk of theta = (w, b): mean log loss + penalty * |w|²."""
 
     def __init__(self, X: Tensor, y: Tensor, penalty: float = 0.0) -> None:
         require_matrix(X)
         require_labels(y, len(X))
         require_nonnegative(penalty=penalty)
-        X = X.detach() * 1.0  # whole numbers become floats
-        # A column of ones carries the intercept. Products with X are quicker when it
-        # is stored column by column, which is what joining the transposes does.
-        self.X = torch.cat([X.T, X.new_ones(1, len(X))]).T  # (n, d + 1)
+        X = X.detach() * 1.0  # integers become floats
+        ones = X.new_ones(len(X), 1)  # their weight is the intercept
+        self.X = torch.cat([X, ones], dim=1)  # (n, d + 1)
         self.y = y.to(X)  # (n,)
         self.penalty = X.new_tensor([penalty] * X.shape[1] + [0.0])  # none on b
 
@@ -84,7 +83,7 @@ class LogisticRegression:
 
 
 def _require_descent(risk: Risk, path: Tensor, step_size: float) -> None:
-    """Too long a step need not overflow: it can bounce for ever at a finite loss."""
+    """Too high a learning rate need not overflow: the loss can oscillate instead."""
     points = torch.cat([path[:1], path[-20:]])
     finite = (risk.X @ points.T).isfinite().all()
     # Rounding alone can raise the loss a little.

@@ -1,4 +1,4 @@
-"""How good a classifier's decisions and scores are: counts, rates, curves and costs.
+"""Classification metrics: counts, rates, ROC curves and costs (lecture 3).
 
 The true labels always come first. Any input may be a list, an array, a Series or a
 tensor, and entries are paired by position.
@@ -19,7 +19,7 @@ Array = NDArray[Any]
 
 @dataclass(frozen=True)
 class Confusion:
-    """The four counts of binary decisions. A rate with no cases to count is NaN."""
+    """A binary confusion matrix. A rate with no cases to count is NaN."""
 
     tn: Any  # whole numbers or, from sweep(), arrays with an entry for each threshold
     fp: Any
@@ -73,7 +73,7 @@ class Confusion:
 
 
 def confusion(y: Any, y_hat: Any) -> Confusion:
-    """Count the decisions y_hat against the outcomes y. Both are 0 or 1."""
+    """The confusion matrix of decisions y_hat against outcomes y. Both are 0 or 1."""
     positive = as_flags(y, "y")  # (n,), True or False
     flagged = as_flags(y_hat, "y_hat", len(positive))
     return Confusion(
@@ -94,7 +94,7 @@ def accuracy(y: Any, y_hat: Any) -> float:
 
 
 def sweep(y: Any, s: Any) -> tuple[Array, Confusion]:
-    """Every threshold t worth trying, highest first, and the counts for s >= t."""
+    """The ROC curve: each threshold t, highest first, and the counts for s >= t."""
     positive, s = _scored(y, s)
     values, group = np.unique(s, return_inverse=True)  # tied scores move together
     ones = np.bincount(group[positive], minlength=len(values))
@@ -120,7 +120,7 @@ class Calibration(NamedTuple):
 
 
 def calibration(y: Any, p: Any, bins: int = 10) -> Calibration:
-    """Compare probabilities with outcomes, in bins of equal width from 0 to 1."""
+    """A calibration curve: probabilities against outcomes, in bins of equal width."""
     positive, p = _probabilities(y, p, bins)
     inner_edges = np.arange(1, bins) / bins
     _, group = np.unique(np.searchsorted(inner_edges, p), return_inverse=True)

@@ -1,4 +1,4 @@
-"""Drawing from a density that is known only up to a constant."""
+"""Markov chain Monte Carlo, by the Metropolis algorithm (lecture 15)."""
 
 import math
 from collections.abc import Callable
@@ -13,19 +13,22 @@ from mlcourse._internal.validate import require_vector
 def metropolis(
     log_p: Callable[[Tensor], float], start: Tensor, width: float, steps: int, seed: int
 ) -> Tensor:
-    """A random walk (steps, d) that in the long run has the density exp(log_p)."""
+    """Random-walk Metropolis: a chain (steps, d) whose density tends to exp(log_p).
+
+    The density need not be normalized.
+    """
     _check(log_p, start, width, steps)
     rng = torch.Generator().manual_seed(seed)
     jumps = width * torch.randn(steps, len(start), generator=rng).double()
     log_u = torch.rand(steps, generator=rng).log().tolist()
-    theta, height, walk = start.double(), log_p(start.double()), []
+    theta, current, chain = start.double(), log_p(start.double()), []
     for jump, threshold in zip(jumps, log_u, strict=True):
         proposal = theta + jump
-        proposed_height = log_p(proposal)
-        if threshold < proposed_height - height:  # always true of a move uphill
-            theta, height = proposal, proposed_height
-        walk.append(theta)  # a refusal counts the old place again
-    return torch.stack(walk)
+        proposed = log_p(proposal)
+        if threshold < proposed - current:  # always accept a higher density
+            theta, current = proposal, proposed
+        chain.append(theta)  # a rejection repeats the current point
+    return torch.stack(chain)
 
 
 def _check(

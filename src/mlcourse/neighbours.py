@@ -1,4 +1,4 @@
-"""Predicting from the k training examples that are most like a new one."""
+"""k-nearest neighbours, for classification and regression (lecture 1)."""
 
 from typing import Any
 
@@ -19,14 +19,14 @@ def nearest(X_train: Any, x: Any, k: int) -> Array:
 
 
 def vote(X_train: Any, y_train: Any, X: Any, k: int) -> Array:
-    """For each row of X, its neighbours' commonest label. A tie goes to the lower."""
+    """k-NN classification: the neighbours' commonest label. A tie goes to the lower."""
     X_train, y_train, X = _checked(X_train, y_train, X, k)
     labels = _as_labels(y_train)
     return np.array([np.bincount(labels[nearest(X_train, x, k)]).argmax() for x in X])
 
 
 def average(X_train: Any, y_train: Any, X: Any, k: int) -> Array:
-    """For each row of X, the mean of its neighbours' targets."""
+    """k-NN regression: for each row of X, the mean of its neighbours' targets."""
     X_train, y_train, X = _checked(X_train, y_train, X, k)
     return np.array([y_train[nearest(X_train, x, k)].mean() for x in X])
 

@@ -1,4 +1,4 @@
-"""Fully connected networks, as torch modules."""
+"""Multilayer perceptrons, as torch modules (lecture 17)."""
 
 from itertools import pairwise
 
@@ -8,7 +8,7 @@ from mlcourse._internal.tensors import accept_arrays
 
 
 def mlp(*widths: int) -> nn.Sequential:
-    """Linear layers from each width to the next, with a ReLU between each two."""
+    """A multilayer perceptron: linear layers with ReLU activations between them."""
     if len(widths) < 2 or min(widths) < 1:
         raise ValueError(f"expected two or more widths, each at least 1, not {widths}")
     layers: list[nn.Module] = []
@@ -18,7 +18,7 @@ def mlp(*widths: int) -> nn.Sequential:
 
 
 def classification_loss(model: nn.Module, X: Tensor, y: Tensor) -> Tensor:
-    """The mean cross-entropy of the model's scores (n, K) on the labels (n,)."""
+    """The mean cross-entropy of the model's logits (n, K) on the labels (n,)."""
     return nn.functional.cross_entropy(model(X), y)
 
 

@@ -1,6 +1,6 @@
-"""Teach a network to predict each character of a text from those before it.
+"""Train a language model by next-token prediction on characters (lecture 20).
 
-A network maps codes (B, T) to scores (B, T, K). The scores at place t are for the
+A network maps codes (B, T) to logits (B, T, K). The logits at position t are for the
 character at t + 1, and must depend on nothing after t.
 """
 
@@ -11,15 +11,15 @@ from mlcourse._internal.tensors import accept_arrays
 from mlcourse.keeping import Model, kept
 from mlcourse.training import train
 
-CONTEXT = 64  # T, the most characters that a network reads at once
+CONTEXT = 64  # T, the context length
 BATCH_SIZE = 16
 
 
 def next_character_loss(model: nn.Module, passages: Tensor) -> Tensor:
-    """The mean loss, in nats a character, on passages of shape (B, T + 1)."""
-    scores = model(passages[:, :-1])  # (B, T, K)
-    targets = passages[:, 1:]  # (B, T): the same text, one place later
-    return nn.functional.cross_entropy(scores.flatten(0, 1), targets.flatten())
+    """The mean cross-entropy, in nats per character, on passages (B, T + 1)."""
+    logits = model(passages[:, :-1])  # (B, T, K)
+    targets = passages[:, 1:]  # (B, T): the same text, shifted by one
+    return nn.functional.cross_entropy(logits.flatten(0, 1), targets.flatten())
 
 
 def teach(
@@ -44,10 +44,10 @@ def teach(
     )
 
 
-def taught(
+def trained_model(
     Network: type[Model], codes: Tensor, K: int, steps: int, step_size: float, seed: int
 ) -> Model:
-    """`Network(K)` after `teach`. Pages that ask for the same one share it."""
+    """`Network(K)`, trained by `teach`. Pages that ask for the same one share it."""
     model = Network(K)
     model.load_state_dict(kept(_weights, Network, codes, K, steps, step_size, seed))
     model.eval()

@@ -1,4 +1,4 @@
-"""Language models that count: the next character, given the last n - 1."""
+"""n-gram language models: the next character, given the last n - 1 (lecture 20)."""
 
 import math
 import random
@@ -17,14 +17,14 @@ def count(text: str, n: int) -> Counts:
         raise ValueError(f"n must be from 1 to the text's length, {len(text)}, not {n}")
     counts: Counts = defaultdict(Counter)
     for length in range(1, n + 1):
-        runs = Counter(text[t : t + length] for t in range(len(text) - length + 1))
-        for run, times in runs.items():
-            counts[run[:-1]][run[-1]] = times
+        grams = Counter(text[t : t + length] for t in range(len(text) - length + 1))
+        for gram, times in grams.items():
+            counts[gram[:-1]][gram[-1]] = times
     return dict(counts)
 
 
 def kneser_ney(counts: Counts, n: int) -> Counts:
-    """Below length n, count a run once for each different character seen before it."""
+    """Kneser–Ney counts: below length n, count the distinct preceding characters."""
     revised: Counts = defaultdict(Counter)
     for context, after in counts.items():
         if len(context) == n - 1:
@@ -50,18 +50,18 @@ class NGram:
             raise ValueError(f"discount must be from 0 to 1, not {self.discount}")
 
     def probability(self, before: str, character: str) -> float:
-        """Start from a uniform guess, and refine it with ever longer contexts."""
+        """p(character | before), interpolating from uniform to the longest context."""
         p = 1 / len(self.counts[""]) if character in self.counts[""] else 0
         for length in range(min(self.n - 1, len(before)) + 1):
             after = self.counts.get(before[len(before) - length :])
             if after is None:  # never seen, and nor is any longer context
                 break
-            left = max(after[character] - self.discount, 0)
-            p = (left + self.discount * len(after) * p) / after.total()
+            discounted = max(after[character] - self.discount, 0)
+            p = (discounted + self.discount * len(after) * p) / after.total()
         return p
 
     def surprises(self, text: str) -> NDArray[np.float64]:
-        """Minus the log probability of each character but the first."""
+        """The negative log-likelihood of each character but the first."""
         p = [
             self.probability(text[max(t - self.n + 1, 0) : t], text[t])
             for t in range(1, len(text))

@@ -1,4 +1,4 @@
-"""Principal component analysis, and the probability model that goes with it."""
+"""Principal component analysis (PCA) and probabilistic PCA (lecture 16)."""
 
 from dataclasses import dataclass
 
@@ -38,7 +38,7 @@ class PCA:
         return self.mean + Z.double() @ self.U[:, : Z.shape[1]].T
 
     def probabilistic(self, k: int) -> FactorModel:
-        """The most likely model with k factors and the same noise in every column."""
+        """Probabilistic PCA: the maximum-likelihood k factors, with isotropic noise."""
         _require_components(k, most=len(self.mean) - 1)
         noise = self.variances[k:].mean()
         if noise <= 1e-12 * self.variances[0]:

@@ -1,4 +1,4 @@
-"""The perceptron, and the margin that limits how many mistakes it can make."""
+"""The perceptron, and the margin that bounds its mistakes (lecture 6)."""
 
 from dataclasses import dataclass
 
@@ -26,7 +26,7 @@ class Run:
 
 
 def train(V: Tensor, epochs: int = 100) -> Run:
-    """Go round the signed rows, adding each one that theta gets wrong."""
+    """The perceptron algorithm: cycle through the signed rows, adding each mistake."""
     V = _checked(V, epochs)
     theta = V.new_zeros(V.shape[1])
     path, rows = [theta], V.unbind()
@@ -44,7 +44,7 @@ def train(V: Tensor, epochs: int = 100) -> Run:
 
 
 def margin(V: Tensor, theta: Tensor) -> float:
-    """The least signed score under theta / |theta|. It is positive if all are right."""
+    """The margin: the least signed score under theta / |theta|, positive if all are."""
     require_matrix(V, name="V")
     if theta.shape != V.shape[1:] or not 0 < theta.double().norm() < torch.inf:
         raise ValueError(f"theta must be {V.shape[1]} finite numbers, not all zero")
@@ -53,7 +53,7 @@ def margin(V: Tensor, theta: Tensor) -> float:
 
 
 def widest(V: Tensor) -> Tensor:
-    """The unit vector with the largest margin.
+    """The maximum-margin separator, as a unit vector.
 
     It points at the weighted average of the rows that is nearest to the origin.
     """
@@ -77,7 +77,7 @@ class Perceptron:
 
     @classmethod
     def fit(cls, X: Tensor, y: Tensor, epochs: int = 100) -> "Perceptron":
-        """A hyperplane with every row on its right side, or else an error."""
+        """Find a separating hyperplane, or raise an error if `epochs` is not enough."""
         run = train(signed_rows(X, y), epochs)
         if not run.converged:
             raise RuntimeError(

@@ -1,4 +1,4 @@
-"""Models of pictures whose covariance is shrunk towards its stationary part."""
+"""Image models whose covariance is shrunk towards its stationary part (lecture 15)."""
 
 from dataclasses import replace
 
@@ -18,9 +18,9 @@ def pooled_root(gaussian: Gaussian, strength: float) -> Tensor:
 
 
 def reweighted(model: StudentT, X: Tensor, strength: float) -> StudentT:
-    """One step of EM for the shape: each row counts as much as its expected τ."""
+    """One EM step for the scale matrix, with each row weighted by its expected τ."""
     tau = model.expected_precision(X).to(X)  # (n,)
-    root = (X - model.mean).mul_((tau[:, None] / len(X)).sqrt())  # (n, d)
+    root = (X - model.mean) * (tau[:, None] / len(X)).sqrt()  # (n, d)
     return replace(model, L=pooled_root(Gaussian(model.mean, root), strength))
 
 

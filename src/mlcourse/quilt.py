@@ -1,4 +1,4 @@
-"""A model of whole pictures, sewn together from a mixture for their patches."""
+"""A model of whole images, from a Gaussian mixture for their patches (lecture 14)."""
 
 from dataclasses import dataclass
 
@@ -11,19 +11,19 @@ from mlcourse.mixture import Mixture, em
 
 
 def cut(X: Tensor) -> Tensor:
-    """Pictures as rows (n, 3072) -> their 8 × 8 patches as rows (16 n, 192)."""
+    """Images as rows (n, 3072) -> their 8 × 8 patches as rows (16 n, 192)."""
     blocks = pictures(X).reshape(-1, 3, 4, 8, 4, 8)
     return blocks.permute(0, 2, 4, 1, 3, 5).reshape(-1, 192)
 
 
-def sew(patches: Tensor) -> Tensor:
-    """The reverse of `cut`."""
+def join(patches: Tensor) -> Tensor:
+    """The inverse of `cut`."""
     return patches.reshape(-1, 4, 4, 3, 8, 8).permute(0, 3, 1, 4, 2, 5).reshape(-1, D)
 
 
 @dataclass(frozen=True)
 class Quilt:
-    """A picture is 16 independent draws from one mixture."""
+    """An image is 16 independent draws from one mixture."""
 
     mixture: Mixture
 
@@ -35,7 +35,7 @@ class Quilt:
         return self.mixture.log_density(cut(X)).view(-1, 16).sum(dim=1)
 
     def sample(self, count: int, seed: int) -> Tensor:
-        return sew(self.mixture.sample(16 * count, seed))
+        return join(self.mixture.sample(16 * count, seed))
 
 
 def _fit(patches: Tensor, K: int, steps: int, seed: int) -> dict[str, Tensor]:

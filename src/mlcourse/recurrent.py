@@ -1,15 +1,15 @@
-"""A recurrent language model, which carries a memory from character to character."""
+"""A recurrent language model, with an LSTM (lecture 20)."""
 
 from torch import Tensor, nn
 
 from mlcourse._internal.tensors import accept_arrays
-from mlcourse.next_character import taught
+from mlcourse.next_character import trained_model
 
-STEP_SIZE = 0.02
+LEARNING_RATE = 0.02
 
 
 class Recurrent(nn.Module):
-    """Codes (B, T) -> scores (B, T, K) for the character after each."""
+    """An LSTM language model: codes (B, T) -> next-character logits (B, T, K)."""
 
     def __init__(self, K: int, d: int = 32, width: int = 256) -> None:
         super().__init__()
@@ -18,14 +18,14 @@ class Recurrent(nn.Module):
         self.score = nn.Linear(width, K)
 
     def forward(self, codes: Tensor) -> Tensor:
-        H, _ = self.lstm(self.embed(codes))  # (B, T, width): the state at each place
-        scores: Tensor = self.score(H)
-        return scores
+        H, _ = self.lstm(self.embed(codes))  # (B, T, width): the hidden states
+        logits: Tensor = self.score(H)
+        return logits
 
 
 def trained(codes: Tensor, K: int, steps: int, seed: int = 0) -> Recurrent:
-    """The network, taught on this text with the step size that suits it."""
-    return taught(Recurrent, codes, K, steps, STEP_SIZE, seed)
+    """The LSTM, trained on this text."""
+    return trained_model(Recurrent, codes, K, steps, LEARNING_RATE, seed)
 
 
 accept_arrays(__name__, integers=["codes"])

@@ -1,4 +1,4 @@
-"""Pictures of what a classifier on two features predicts at every point."""
+"""Plot the decision regions of a classifier on two features (lecture 1)."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -26,8 +26,8 @@ def draw_classes(ax: Axes, X: Any, y: Any, names: Sequence[str] | None = None) -
         )
     for k, label in enumerate(labels):
         name = str(label) if names is None else names[k]
-        look: dict[str, Any] = {"color": COLOURS[k], "marker": MARKERS[k], "s": 18}
-        ax.scatter(*X[y == label].T, label=name, edgecolor="white", lw=0.3, **look)
+        style: dict[str, Any] = {"color": COLOURS[k], "marker": MARKERS[k], "s": 18}
+        ax.scatter(*X[y == label].T, label=name, edgecolor="white", lw=0.3, **style)
 
 
 def draw_regions(
@@ -71,5 +71,5 @@ def _examples(X: Any, y: Any) -> tuple[NDArray[np.float64], NDArray[Any], NDArra
         raise ValueError("y has missing labels: drop those rows first")
     labels = np.unique(y)
     if len(labels) > len(COLOURS):
-        raise ValueError(f"y has {len(labels)} labels, and the most is {len(COLOURS)}")
+        raise ValueError(f"y has {len(labels)} labels, and the limit is {len(COLOURS)}")
     return X, y, labels

@@ -1,4 +1,4 @@
-"""Linear regression: least squares, ridge and the lasso, in double precision."""
+"""Least squares, ridge and the lasso, in double precision (lecture 9)."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -25,19 +25,19 @@ class Linear:
 
 
 def rmse(y: Tensor, y_hat: Tensor) -> float:
-    """The root of the mean squared error, which is in the units of y."""
+    """The root mean squared error, which is in the units of y."""
     require_vector(y)
     require_vector(y_hat, len(y), "y_hat")
     return (y.double() - y_hat.double()).square().mean().sqrt().item()
 
 
 def least_squares(X: Tensor, y: Tensor) -> Linear:
-    """Minimize the mean squared error. If several w do, take the shortest."""
+    """Minimize the mean squared error. If several w do, take the one of least norm."""
     return ridge(X, y, penalty=0.0)
 
 
 def ridge(X: Tensor, y: Tensor, penalty: float) -> Linear:
-    """Minimize the mean squared error + penalty * |w|². The intercept is free."""
+    """Ridge regression: minimize MSE + penalty * |w|². The intercept is unpenalized."""
     require_nonnegative(penalty=penalty)
     Z, t = _centred(X, y)  # (n, d), (n,)
     n, d = Z.shape
@@ -50,45 +50,48 @@ def ridge(X: Tensor, y: Tensor, penalty: float) -> Linear:
 
 
 def ridge_path(X: Tensor, y: Tensor, penalties: Iterable[float]) -> list[Linear]:
-    """A ridge fit for each penalty, from one decomposition."""
+    """A ridge fit for each penalty, from one singular value decomposition."""
     Z, t = _centred(X, y)  # (n, d), (n,)
     U, s, Vt = torch.linalg.svd(Z, full_matrices=False)
-    seen = s > s[0] * max(Z.shape) * torch.finfo(s.dtype).eps  # the rest are really 0
+    nonzero = s > s[0] * max(Z.shape) * torch.finfo(s.dtype).eps  # the rest are 0
     fits = []
     for penalty in penalties:
         require_nonnegative(penalty=penalty)
-        gain = torch.where(seen, s / (s**2 + len(Z) * penalty), 0)
+        gain = torch.where(nonzero, s / (s**2 + len(Z) * penalty), 0)
         fits.append(_with_intercept(Vt.T @ (gain * (U.T @ t)), X, y))
     return fits
 
 
 def soft_threshold(z: Tensor, amount: float) -> Tensor:
-    """Move each entry towards zero by this amount, and stop if it gets there."""
+    """Soft thresholding: move each entry towards zero by `amount`, stopping at zero."""
     return z - z.clamp(-amount, amount)
 
 
 def lasso(X: Tensor, y: Tensor, penalty: float, steps: int = 50_000) -> Linear:
-    """Minimize the mean squared error + penalty * |w|₁. The intercept is free."""
+    """The lasso: minimize MSE + penalty * |w|₁. The intercept is unpenalized.
+
+    It uses FISTA, which is proximal gradient descent with momentum.
+    """
     require_nonnegative(penalty=penalty)
     Z, t = _centred(X, y)
-    H, pull = 2 * Z.T @ Z / len(Z), 2 * Z.T @ t / len(Z)  # the gradient is H w - pull
-    w = ahead = torch.zeros_like(pull)
+    H, c = 2 * Z.T @ Z / len(Z), 2 * Z.T @ t / len(Z)  # the gradient is H w - c
+    w = lookahead = torch.zeros_like(c)
     if penalty == 0:
         return least_squares(X, y)
-    if penalty >= pull.abs().max():  # no feature is worth its price
+    if penalty >= c.abs().max():  # the penalty is so high that w = 0
         return _with_intercept(w, X, y)
     step_size = 1 / torch.linalg.eigvalsh(H)[-1].item()
-    # At the minimum nothing moves. Judge each weight on the scale of its own feature.
-    still = 1e-8 * step_size * H.diagonal().sqrt() * t.std()
-    run = 0
+    # Stop when no weight moves, on the scale of that weight's feature.
+    tolerance = 1e-8 * step_size * H.diagonal().sqrt() * t.std()
+    k = 0
     for _ in range(steps):
-        downhill = ahead - step_size * (H @ ahead - pull)
-        new = soft_threshold(downhill, step_size * penalty)
-        if ((new - ahead).abs() <= still).all():
+        stepped = lookahead - step_size * (H @ lookahead - c)
+        new = soft_threshold(stepped, step_size * penalty)
+        if ((new - lookahead).abs() <= tolerance).all():
             return _with_intercept(new, X, y)
-        # Momentum builds up, and is dropped whenever it has carried us uphill.
-        run = run + 1 if (new - ahead) @ (new - w) > 0 else 0
-        w, ahead = new, new + run / (run + 3) * (new - w)
+        # Adaptive restart: drop the momentum whenever it points uphill.
+        k = k + 1 if (new - lookahead) @ (new - w) > 0 else 0
+        w, lookahead = new, new + k / (k + 3) * (new - w)
     raise ArithmeticError(
         f"the lasso has not converged after {steps:,} steps: standardize the "
         "features, or use a larger penalty or more steps"

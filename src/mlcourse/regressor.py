@@ -1,4 +1,4 @@
-"""The regressor for assignment 4: the student's own or, failing that, the library's."""
+"""The student's logistic regression or, failing that, the library's (assignment 4)."""
 
 import importlib
 import sys

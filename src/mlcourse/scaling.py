@@ -1,4 +1,4 @@
-"""Putting features on one scale, with statistics from the training rows alone."""
+"""Standardize features, with statistics from the training rows alone (lecture 1)."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -41,7 +41,7 @@ class Scaler:
                 )
             return type(X)(Z, index=X.index, columns=X.columns)
         if hasattr(X, "new_tensor"):
-            return (X[:0] * 1.0).new_tensor(Z)  # whole numbers become floats
+            return (X[:0] * 1.0).new_tensor(Z)  # integers become floats
         return Z
 
 

@@ -1,4 +1,4 @@
-"""Classifying by linear scores, one for each class."""
+"""Linear classifiers, with a score for each class (lecture 2)."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ Array = NDArray[Any]
 
 
 def nearest_mean(X: Any, y: Any) -> tuple[Array, Array]:
-    """Weights and intercepts under which the nearest class mean scores highest."""
+    """The nearest-mean (nearest-centroid) classifier, as weights and intercepts."""
     X, y, K = _examples(X, y)
     W = np.stack([X[y == k].mean(axis=0) for k in range(K)])  # (K, d)
     return W, -(W**2).sum(axis=1) / 2

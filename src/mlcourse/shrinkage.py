@@ -1,4 +1,4 @@
-"""Pulling a covariance towards one that we find more believable."""
+"""Covariance shrinkage, and a stationary target for images (lecture 15)."""
 
 import math
 
@@ -10,7 +10,7 @@ from mlcourse._internal.validate import require_matrix
 
 
 def shrink(S: Tensor, n: int, target: Tensor, strength: float) -> Tensor:
-    """Pool n examples of covariance S with `strength` imagined ones, of `target`."""
+    """Shrink a covariance S of n examples towards `target`, worth `strength` more."""
     require_matrix(S, columns=len(S), name="S")
     require_matrix(target, columns=len(S), name="target")
     if n < 1 or not 0 <= strength < math.inf:
@@ -19,18 +19,18 @@ def shrink(S: Tensor, n: int, target: Tensor, strength: float) -> Tensor:
 
 
 def ripples(side: int) -> Tensor:
-    """The cosine basis for grey pictures: side² orthonormal rows of side² pixels."""
+    """The 2-D discrete cosine transform (DCT-II): side² orthonormal basis images."""
     steps = torch.arange(side).double()
-    waves = torch.cos(math.pi * steps[:, None] * (steps + 0.5) / side)
-    waves /= waves.norm(dim=1, keepdim=True)
-    return torch.kron(waves, waves)  # a wave down the picture times a wave across it
+    cosines = torch.cos(math.pi * steps[:, None] * (steps + 0.5) / side)
+    cosines /= cosines.norm(dim=1, keepdim=True)
+    return torch.kron(cosines, cosines)  # a vertical cosine times a horizontal one
 
 
 def stationary(S: Tensor) -> Tensor:
-    """A colour picture's covariance, with different ripples made uncorrelated."""
+    """A colour image's covariance, with different DCT frequencies uncorrelated."""
     side = math.isqrt(len(S) // 3)
     if S.shape != (3 * side**2, 3 * side**2):
-        raise ValueError(f"{tuple(S.shape)} is no covariance of square colour pictures")
+        raise ValueError(f"{tuple(S.shape)} is not the covariance of square RGB images")
     B = ripples(side).to(S)
 
     def keep_diagonal(block: Tensor) -> Tensor:  # for one pair of colour channels

@@ -1,10 +1,10 @@
-"""Simple plots that need only NumPy, for pages, notebooks and the browser's Python.
+"""Simple plots that need only NumPy, so work in the browser too (used throughout).
 
     show(points(x, y, label="data"), line(x, y_hat, label="fit"), xlabel="x")
 
-A `colour` is a place in the course's palette (0, 1, …), or "grey" or "ink". Marks
-without one take the free places in turn. A mark with a `label` is in the legend. Text
-is plain, not TeX.
+A `colour` is an index into the course's palette (0, 1, …), or "grey" or "ink". Marks
+without one take the unused colours in turn. A mark with a `label` is in the legend.
+Text is plain, not TeX.
 """
 
 import sys
@@ -88,7 +88,7 @@ def area(x: Any, low: Any, high: Any, label: Any = None, colour: Colour = None) 
 def rule(
     x: Any = None, y: Any = None, label: Any = None, colour: Colour = "grey"
 ) -> Mark:
-    """A thin dashed line right across the panel: upright at `x`, or level at `y`."""
+    """A thin dashed line across the panel: vertical at `x`, or horizontal at `y`."""
     if (x is None) == (y is None):
         raise ValueError("rule: give either x or y.")
     if y is None:

@@ -1,4 +1,4 @@
-"""Softmax regression: a linear score for each of K classes, fitted on minibatches."""
+"""Softmax regression, or multinomial logistic regression (lecture 11)."""
 
 import math
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from mlcourse.stochastic import adam, last, linear_decay, minibatches
 
 
 def log_softmax(S: Tensor) -> Tensor:
-    """Log probabilities (n, K) from scores (n, K)."""
+    """Log probabilities (n, K) from scores, or logits, (n, K)."""
     S = S - S.amax(dim=1, keepdim=True)  # the largest is now 0, so exp cannot overflow
     return S - S.exp().sum(dim=1, keepdim=True).log()
 
@@ -29,7 +29,7 @@ class SoftmaxRisk:
         require_matrix(X)
         require_labels(y, len(X), classes=K)
         require_nonnegative(penalty=penalty)
-        X = X.detach() * 1.0  # whole numbers become floats
+        X = X.detach() * 1.0  # integers become floats
         self.X = torch.cat([X, X.new_ones(len(X), 1)], dim=1)  # (n, d + 1)
         self.Y = torch.nn.functional.one_hot(y.long(), K).to(X)  # (n, K)
         self.penalty = X.new_tensor([penalty] * X.shape[1] + [0.0])  # none on b
@@ -61,7 +61,7 @@ class SoftmaxRegression:
         batch_size: int = 100,
         seed: int = 0,
     ) -> "SoftmaxRegression":
-        """Run Adam from zero, with a step size that falls in a straight line.
+        """Run Adam from zero, with a learning rate that decays linearly.
 
         It takes a fixed number of steps, so a small data set needs more epochs.
         """
@@ -69,7 +69,7 @@ class SoftmaxRegression:
         start = risk.X.new_zeros(K, risk.X.shape[1])
         batches = minibatches(len(X), batch_size, epochs, seed)
         theta = last(adam(risk.gradient, start, batches, step_size, linear_decay))
-        # Long steps need not overflow. Noise alone can leave the loss a little high.
+        # Divergence need not overflow. Noise alone can leave the loss a little high.
         if not risk.loss(theta) <= 1.05 * math.log(K):
             raise DivergenceError(
                 f"the fit diverged: at step_size={step_size} it ends worse than "

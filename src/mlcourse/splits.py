@@ -1,4 +1,4 @@
-"""Seeded ways to hold rows out, as arrays of row positions."""
+"""Train–test splits and cross-validation, as arrays of row positions (lecture 1)."""
 
 from collections.abc import Callable
 from typing import Any
@@ -29,7 +29,7 @@ def folds(n: int, k: int, seed: int) -> list[tuple[Rows, Rows]]:
 def cross_validate(
     evaluate: Callable[[Any, Any, Any, Any], float], X: Any, y: Any, k: int, seed: int
 ) -> NDArray[np.float64]:
-    """The result of evaluate(X_train, y_train, X_valid, y_valid) on each of k folds."""
+    """k-fold cross-validation of evaluate(X_train, y_train, X_valid, y_valid)."""
     if len(X) != len(y):
         raise ValueError(f"X has {len(X)} rows, but y has {len(y)}")
     results = []

@@ -1,4 +1,8 @@
-"""Descent on minibatches. A search yields its start, then theta after each step."""
+"""Stochastic gradient descent (SGD) and Adam (lecture 11).
+
+Each yields its start, and then theta after each step. `step_size` is also called the
+learning rate.
+"""
 
 import math
 from collections import deque
@@ -12,7 +16,7 @@ from mlcourse._internal.validate import require_counts, require_finite, require_
 from mlcourse.descent import DivergenceError
 
 Gradient = Callable[[Tensor, Tensor], Tensor]  # of theta, on these rows of the data
-Schedule = Callable[[float], float]  # share of the run done -> share of the step size
+Schedule = Callable[[float], float]  # fraction of the run -> learning-rate multiplier
 
 
 def minibatches(n: int, batch_size: int, epochs: int, seed: int) -> list[Tensor]:
@@ -38,7 +42,7 @@ def sgd(
     step_size: float,
     schedule: Schedule = constant,
 ) -> Iterator[Tensor]:
-    """Step against the gradient of one batch at a time."""
+    """Stochastic gradient descent: step against one minibatch's gradient at a time."""
     yield _start(theta, step_size)
     for k, rows in enumerate(batches):
         g = _shaped(gradient(theta, rows), theta)
@@ -54,21 +58,21 @@ def adam(
     step_size: float,
     schedule: Schedule = constant,
 ) -> Iterator[Tensor]:
-    """Step against each parameter's mean gradient, over its root mean square."""
+    """Adam: step against the gradient's moving average, over its root mean square."""
     yield _start(theta, step_size)
     beta1, beta2, epsilon = 0.9, 0.999, 1e-8
     m, v = torch.zeros_like(theta), torch.zeros_like(theta)
     for k, rows in enumerate(batches, start=1):
         g = _shaped(gradient(theta, rows), theta)
         m, v = beta1 * m + (1 - beta1) * g, beta2 * v + (1 - beta2) * g**2
-        m_hat, v_hat = m / (1 - beta1**k), v / (1 - beta2**k)
+        m_hat, v_hat = m / (1 - beta1**k), v / (1 - beta2**k)  # bias correction
         alpha = step_size * schedule((k - 1) / len(batches))
         theta = theta - alpha * m_hat / (v_hat.sqrt() + epsilon)
         yield _finite(theta)
 
 
 def last(path: Iterable[Tensor]) -> Tensor:
-    """Run a search to its end, and keep only where it finished."""
+    """Run an optimizer to its end, and return the final parameters."""
     return deque(path, maxlen=1).pop()
 
 
@@ -90,7 +94,7 @@ def _shaped(g: Tensor, theta: Tensor) -> Tensor:
 def _finite(theta: Tensor) -> Tensor:
     if not math.isfinite(theta.sum().item()):
         raise DivergenceError(
-            "the search diverged: the parameters are no longer finite. Check the "
+            "the optimizer diverged: the parameters are no longer finite. Check the "
             "gradient, or use a smaller step_size."
         )
     return theta

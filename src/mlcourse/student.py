@@ -1,4 +1,4 @@
-"""The multivariate Student t: a Gaussian whose spread is drawn afresh each time."""
+"""The multivariate Student t, as a scale mixture of Gaussians (lecture 15)."""
 
 import math
 from dataclasses import dataclass
@@ -26,20 +26,21 @@ class StudentT:
             raise ValueError("L must be a Cholesky factor, not the covariance itself")
 
     def surprise(self, X: Tensor) -> Tensor:
-        """q = (x − mean)ᵀ (L Lᵀ)⁻¹ (x − mean), for each row."""
+        """The squared Mahalanobis distance (x − mean)ᵀ (L Lᵀ)⁻¹ (x − mean), by row."""
         require_matrix(X, columns=len(self.mean))
         centred = (X - self.mean).to(self.L)
         z = torch.linalg.solve_triangular(self.L, centred.T, upper=False)
-        return z.square_().sum(dim=0)
+        return z.square().sum(dim=0)
 
     def log_density(self, X: Tensor) -> Tensor:
         d, nu = len(self.mean), self.nu
-        height = math.lgamma((nu + d) / 2) - math.lgamma(nu / 2)
-        height -= d / 2 * math.log(nu * math.pi) + self.L.diagonal().log().sum().item()
-        return height - (nu + d) / 2 * torch.log1p(self.surprise(X) / nu)
+        log_norm = math.lgamma((nu + d) / 2) - math.lgamma(nu / 2)
+        log_det = self.L.diagonal().log().sum().item()
+        log_norm -= d / 2 * math.log(nu * math.pi) + log_det
+        return log_norm - (nu + d) / 2 * torch.log1p(self.surprise(X) / nu)
 
     def expected_precision(self, X: Tensor) -> Tensor:
-        """The mean of each row's τ, given that row."""
+        """The posterior mean of each row's τ."""
         return (self.nu + len(self.mean)) / (self.nu + self.surprise(X))
 
     def sample(self, count: int, seed: int) -> Tensor:

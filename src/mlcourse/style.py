@@ -1,4 +1,4 @@
-"""The one look of the course's figures."""
+"""The matplotlib style and colours of the course's figures (used throughout)."""
 
 import matplotlib as mpl
 from cycler import cycler
@@ -25,8 +25,8 @@ __all__ = [
     "ORANGE",
     "PINK",
     "PURPLE",
+    "use_style",
 ]
-__all__ += ["use_style"]
 
 
 def use_style() -> None:

@@ -1,4 +1,4 @@
-"""Texts as vectors: tokens, n-grams, counts and tf-idf, in sparse matrices."""
+"""Texts as sparse vectors: tokens, n-grams, bag of words and tf-idf (lecture 12)."""
 
 import re
 import unicodedata
@@ -19,7 +19,7 @@ def tokenize(text: str) -> list[str]:
 
 
 def ngrams(tokens: list[str], longest: int) -> list[str]:
-    """Every run of neighbouring tokens, from single ones up to the longest."""
+    """All n-grams of the tokens, for n from 1 to `longest`."""
     if longest < 1:
         raise ValueError(f"longest must be at least 1, not {longest}")
     return [
@@ -59,7 +59,7 @@ class Vocabulary:
         return list(self.column)
 
     def counts(self, texts: Iterable[str]) -> csr_array:
-        """How often each text (row) has each term (column). Others are ignored."""
+        """Bag of words: each text's (row's) count of each known term (column)."""
         documents = _documents(texts, self.longest)
         rows, columns = [], []
         for i, document in enumerate(documents):
@@ -67,11 +67,11 @@ class Vocabulary:
             rows += [i] * len(known)
             columns += known
         shape = len(documents), len(self.column)
-        places = np.array([rows, columns], dtype=np.int32)
-        return csr_array((np.ones(len(rows)), tuple(places)), shape)  # repeats add up
+        indices = np.array([rows, columns], dtype=np.int32)
+        return csr_array((np.ones(len(rows)), tuple(indices)), shape)  # repeats add up
 
     def tfidf(self, texts: Iterable[str]) -> csr_array:
-        """Counts times idf, with each row scaled to length 1."""
+        """Tf-idf: counts times idf, with each row scaled to length 1."""
         return unit_rows(self.counts(texts) @ diags_array(self.idf))
 
 

@@ -1,4 +1,4 @@
-"""A small photograph for exercises in the browser, which can load no data files.
+"""A small photograph for the browser, which loads no files (warmups).
 
 It is scikit-learn's "china", by danielbuechele on Flickr, CC BY 2.0, with each block of
 8 × 8 pixels replaced by its mean.

@@ -1,4 +1,4 @@
-"""Two distributions in the plane, where a generator's every mistake can be seen.
+"""Two toy distributions in the plane: two moons and eight Gaussians (lecture 22).
 
 Both have mean 0, and lie within about 3 of the origin.
 """

@@ -1,4 +1,4 @@
-"""The loop that trains our networks: Adam on minibatches, for a set number of steps."""
+"""The training loop for our networks: AdamW on minibatches (lecture 17)."""
 
 import math
 from collections.abc import Callable
@@ -22,16 +22,17 @@ def train(
     weight_decay: float = 0.0,
     seed: int = 0,
 ) -> Tensor:
-    """Minimize loss(model, *batch), and return its value at each step.
+    """Minimize loss(model, *batch) with AdamW, and return its value at each step.
 
-    A batch is the same rows of each tensor in `data`. Training uses a GPU if there is
-    one, and leaves the model on the CPU in evaluation mode. `seed` fixes the batches
-    and whatever `loss` draws. The first weights are yours to seed, when you make them.
+    A batch is the same rows of each tensor in `data`, and `step_size` is the peak
+    learning rate. Training uses a GPU if there is one, and leaves the model on the CPU
+    in evaluation mode. `seed` fixes the batches and whatever `loss` draws. To fix the
+    initial weights, call `torch.manual_seed` before you make the model.
     """
     data = tuple(_for_model(model, values) for values in data)
     _require_settings(data, steps, batch_size, step_size)
-    where = device()
-    model.to(where).train()
+    target = device()
+    model.to(target).train()
     optimizer = torch.optim.AdamW(
         model.parameters(), step_size, weight_decay=weight_decay, fused=True
     )
@@ -41,7 +42,7 @@ def train(
         batches = _batches(len(data[0]), steps, batch_size)
         try:
             for k, rows in enumerate(tqdm(batches, desc="Training", leave=False)):
-                value = loss(model, *(tensor[rows].to(where) for tensor in data))
+                value = loss(model, *(tensor[rows].to(target) for tensor in data))
                 losses.append(value.item())
                 if not math.isfinite(losses[-1]):
                     break
@@ -57,7 +58,7 @@ def train(
 
 
 def schedule(k: int, steps: int) -> float:
-    """The share of the step size: up over a twentieth of the run, then down to 0."""
+    """The learning-rate multiplier: warm-up over 5% of the steps, and linear decay."""
     return min(1, 20 * (k + 1) / steps) * (1 - k / steps)
 
 

@@ -1,4 +1,4 @@
-"""Decision trees, and two ways to combine them: forests and boosting.
+"""Decision trees, random forests and gradient boosting (appendix B).
 
 A tree takes many small steps and needs no gradients, so this module uses NumPy. Inputs
 may be arrays, tensors or data frames, whose columns are read by position.
@@ -49,7 +49,7 @@ class Node:
 
 
 def gains(questions: Questions, rows: Rows, target: Array, min_leaf: int) -> Array:
-    """The fall in squared error from each question, or -1 if a side is too small."""
+    """Each candidate split's reduction in squared error, or -1 if a side is small."""
     m, here = len(rows), target[rows]
     m_yes, S = questions.tally(rows, here - here.sum() / m)  # (q,), (q,)
     m_no = m - m_yes
@@ -66,7 +66,7 @@ def grow(
     value: Callable[[Rows], float] | None = None,  # the mean target, unless given
     choose: Callable[[Array], Any] = np.argmax,
 ) -> Node:
-    """Ask the best question of these rows, and do the same on each side."""
+    """Grow a tree greedily: take the best split of these rows, then split each side."""
     here = target[rows]
     node = Node(value(rows) if value else here.sum() / len(rows), len(rows))
     if depth == 0 or len(rows) < 2 * min_leaf or here.min() == here.max():
@@ -106,7 +106,7 @@ class Tree:
 
 @dataclass(frozen=True)
 class Forest:
-    """The average of deep trees, each grown on its own resample of the rows."""
+    """A random forest: the average of deep trees, each grown on a bootstrap sample."""
 
     roots: list[Node]
     d: int
@@ -115,7 +115,7 @@ class Forest:
     def fit(
         cls, X: Any, y: Any, trees: int, features: int, min_leaf: int, seed: int
     ) -> "Forest":
-        """Each node may ask about only so many `features`, drawn afresh."""
+        """Fit a random forest. Each split chooses among `features` random features."""
         _require_counts(trees=trees, features=features, min_leaf=min_leaf)
         X, y = _examples(X, y)
         questions, rng = Questions(X), np.random.default_rng(seed)
@@ -127,7 +127,7 @@ class Forest:
         return cls(roots, len(X.T))
 
     def each(self, X: Any) -> Array:
-        """Every tree's own predictions, (trees, n)."""
+        """Each tree's predictions, (trees, n)."""
         return _each(self.roots, _features(X, self.d))
 
     def predict(self, X: Any) -> Array:
@@ -136,7 +136,7 @@ class Forest:
 
 @dataclass(frozen=True)
 class Boosting:
-    """A score that is a sum of shallow trees, each a step downhill on the log loss."""
+    """Gradient boosting: a sum of shallow trees, each a step down the log loss."""
 
     start: float
     roots: list[Node]
@@ -170,7 +170,7 @@ class Boosting:
 def newton_step(
     residual: Array, curvature: Array, step_size: float
 ) -> Callable[[Rows], float]:
-    """The amount to add to the score of all the rows in a leaf."""
+    """A leaf's value: one Newton step for its rows, times the learning rate."""
     curvature = np.maximum(curvature, 1e-12)  # it rounds to 0 at extreme scores
     return lambda rows: step_size * residual[rows].sum() / curvature[rows].sum()
 
@@ -181,11 +181,11 @@ def _best_among_random_features(
     d = len(questions.X.T)
 
     def choose(gain: Array) -> Any:
-        # A lottery among the features that can split these rows: low tickets win.
-        tickets = np.full(d, np.inf)
+        # Draw `count` of the features that can split: those with the lowest keys.
+        keys = np.full(d, np.inf)
         usable = questions.feature[gain >= 0]
-        tickets[usable] = rng.random(d)[usable]
-        drawn = tickets <= np.sort(tickets)[min(count, d) - 1]
+        keys[usable] = rng.random(d)[usable]
+        drawn = keys <= np.sort(keys)[min(count, d) - 1]
         return np.where(drawn[questions.feature], gain, -1).argmax()
 
     return choose

@@ -1,4 +1,4 @@
-"""The variational autoencoder, and two kinds of noise for its decoder to end with."""
+"""The variational autoencoder (VAE), and two likelihoods for it (lecture 18)."""
 
 import math
 
@@ -23,28 +23,28 @@ class VAE(nn.Module):
         return M, log_S.exp()
 
     def terms(self, X: Tensor) -> tuple[Tensor, Tensor]:
-        """The bound on each row's log p(x) is the first of these less the second."""
+        """Each row's reconstruction term and KL term. The ELBO is their difference."""
         M, S = self.encode(X)
-        Z = M + S * torch.randn_like(M)
-        fit = self.decoder(Z).log_prob(X).sum(dim=1)  # (n,)
-        divergence = ((M**2 + S**2 - 1) / 2 - S.log()).sum(dim=1)  # (n,)
-        return fit, divergence
+        Z = M + S * torch.randn_like(M)  # the reparameterization trick
+        reconstruction = self.decoder(Z).log_prob(X).sum(dim=1)  # (n,)
+        kl = ((M**2 + S**2 - 1) / 2 - S.log()).sum(dim=1)  # (n,)
+        return reconstruction, kl
 
     def loss(self, X: Tensor) -> Tensor:
-        """Minus the mean bound, in nats for each dimension."""
-        fit, divergence = self.terms(X)
-        return (divergence - fit).mean() / X.shape[1]
+        """The negative ELBO, averaged over the rows, in nats per dimension."""
+        reconstruction, kl = self.terms(X)
+        return (kl - reconstruction).mean() / X.shape[1]
 
     def log_density(self, X: Tensor, draws: int = 10, seed: int = 0) -> Tensor:
-        """The evidence lower *bound* for each row, averaged over some draws of z."""
+        """The ELBO, a lower bound on each row's log p(x), averaged over draws of z."""
         with torch.no_grad(), torch.random.fork_rng():
             pixels = self.decoder(torch.zeros(1, self.k))
             require_matrix(X, columns=pixels.batch_shape[1])
             if not pixels.support.check(X).all():
                 raise ValueError("this decoder makes only 0 and 1: threshold X first")
             torch.manual_seed(seed)
-            bounds = [torch.sub(*self.terms(X.float())) for _ in range(draws)]
-        return torch.stack(bounds).mean(dim=0)
+            elbos = [torch.sub(*self.terms(X.float())) for _ in range(draws)]
+        return torch.stack(elbos).mean(dim=0)
 
     def sample(self, count: int, seed: int) -> Tensor:
         """Draws as rows, with the decoder's noise."""
@@ -55,14 +55,14 @@ class VAE(nn.Module):
 
 
 class Coins(nn.Module):
-    """Each pixel is 1 with the sigmoid of its score as the chance, and otherwise 0."""
+    """A Bernoulli likelihood, given each pixel's logit."""
 
     def forward(self, scores: Tensor) -> Bernoulli:
         return Bernoulli(logits=scores, validate_args=False)
 
 
 class Static(nn.Module):
-    """Normal noise on every pixel, with one standard deviation, which is learned."""
+    """A Gaussian likelihood, given each pixel's mean, with one learned variance."""
 
     def __init__(self, start: float) -> None:
         super().__init__()

@@ -1,16 +1,16 @@
-"""A neural n-gram: embed the last few characters, and pass them to a network."""
+"""A neural n-gram model: embed the last few characters for an MLP (lecture 20)."""
 
 from torch import Tensor, nn
 
 from mlcourse._internal.tensors import accept_arrays
 from mlcourse.networks import mlp
-from mlcourse.next_character import taught
+from mlcourse.next_character import trained_model
 
-STEP_SIZE = 0.03
+LEARNING_RATE = 0.03
 
 
 class Windowed(nn.Module):
-    """Codes (B, T) -> scores (B, T, K) for the character after each."""
+    """A fixed-window language model: codes (B, T) -> next logits (B, T, K)."""
 
     def __init__(self, K: int, window: int = 8, d: int = 16, width: int = 384) -> None:
         super().__init__()
@@ -22,13 +22,13 @@ class Windowed(nn.Module):
         E = self.embed(codes)  # (B, T, d)
         E = nn.functional.pad(E, (0, 0, self.window - 1, 0))  # zeros before the start
         windows = E.unfold(1, self.window, 1).flatten(2)  # (B, T, window * d)
-        scores: Tensor = self.score(windows)
-        return scores
+        logits: Tensor = self.score(windows)
+        return logits
 
 
 def trained(codes: Tensor, K: int, steps: int, seed: int = 0) -> Windowed:
-    """The network, taught on this text with the step size that suits it."""
-    return taught(Windowed, codes, K, steps, STEP_SIZE, seed)
+    """The fixed-window model, trained on this text."""
+    return trained_model(Windowed, codes, K, steps, LEARNING_RATE, seed)
 
 
 accept_arrays(__name__, integers=["codes"])

@@ -1,4 +1,4 @@
-"""Word embeddings, from the company that each word keeps."""
+"""Word embeddings, from the SVD of a PPMI matrix (lecture 20)."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -22,10 +22,11 @@ def cooccurrences(tokens: list[str], words: list[str], reach: int) -> Tensor:
 
 
 def embed(counts: Tensor, width: int) -> Tensor:
-    """A unit vector for each word, (d, width), from its counts of neighbours (d, d)."""
+    """Unit word vectors (d, width), by truncated SVD of the counts' PPMI (d, d)."""
     expected = counts.sum(1, keepdim=True) * counts.sum(0) / counts.sum()
-    excess = torch.where(counts > expected, (counts / expected).log(), 0)
-    U, S, _ = torch.linalg.svd(excess)
+    # Positive pointwise mutual information: max(0, log(observed / expected)).
+    ppmi = torch.where(counts > expected, (counts / expected).log(), 0)
+    U, S, _ = torch.linalg.svd(ppmi)
     return torch.nn.functional.normalize(U[:, :width] * S[:width], dim=1)
 
 

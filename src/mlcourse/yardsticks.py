@@ -1,4 +1,8 @@
-"""Three ways to score a model of frogs: its likelihood, its looks and its novelty."""
+"""Evaluation metrics for models of frogs: likelihood, FID, copying (lecture 14).
+
+Our Fréchet distance is FID with the small network in `judge` in place of Inception, so
+its values cannot be compared with published ones.
+"""
 
 from functools import cache
 from typing import Protocol
@@ -20,7 +24,10 @@ class Model(Protocol):
 
 
 def frechet_distance(A: Tensor, B: Tensor) -> float:
-    """|μ₁ − μ₂|² + tr(Σ₁ + Σ₂ − 2 (Σ₁Σ₂)^½), for Gaussians fitted to two samples."""
+    """The Fréchet distance of FID, between Gaussians fitted to two sets of features.
+
+    It is |μ₁ − μ₂|² + tr(Σ₁ + Σ₂ − 2 (Σ₁Σ₂)^½).
+    """
     require_matrix(A, name="A")
     require_matrix(B, columns=A.shape[1], name="B")
     if min(len(A), len(B)) < 2:
@@ -29,15 +36,15 @@ def frechet_distance(A: Tensor, B: Tensor) -> float:
     # Square roots, with Σ = R.T @ R. The singular values of R₁ @ R₂.T are the square
     # roots of the eigenvalues of Σ₁Σ₂, and stay real if either is singular.
     R1, R2 = (torch.linalg.qr((X - X.mean(0)) / (len(X) - 1) ** 0.5).R for X in (A, B))
-    overlap = torch.linalg.svdvals(R1 @ R2.T).sum()
-    spreads = R1.square().sum() + R2.square().sum() - 2 * overlap
-    return ((A.mean(0) - B.mean(0)).square().sum() + spreads.clamp(min=0)).item()
+    cross = torch.linalg.svdvals(R1 @ R2.T).sum()
+    trace = R1.square().sum() + R2.square().sum() - 2 * cross
+    return ((A.mean(0) - B.mean(0)).square().sum() + trace.clamp(min=0)).item()
 
 
 def distance_ratio(samples: Tensor, train: Tensor, held_out: Tensor) -> float:
     """Mean distance to the nearest training row, over that to the nearest held-out one.
 
-    A larger crowd holds a nearer neighbour, so `train` is cut into groups as large as
+    A larger set holds a nearer neighbour, so `train` is cut into groups as large as
     `held_out`. New samples score about 1. With five groups, exact copies score about
     0.8, since each copy finds its original in one group of the five. The course calls
     anything under 0.97 copying.
@@ -58,7 +65,7 @@ def distance_ratio(samples: Tensor, train: Tensor, held_out: Tensor) -> float:
 
 
 def score_samples(samples: Tensor) -> dict[str, float]:
-    """Judge 1,000 frogs, as rows or as pictures, with values from 0 to 1."""
+    """The Fréchet distance and distance ratio of 1,000 frogs with values in [0, 1]."""
     if len(samples) != SAMPLES or not samples.is_floating_point():
         raise ValueError(
             f"scores are comparable only for {SAMPLES} samples with values from 0 to "
@@ -70,7 +77,8 @@ def score_samples(samples: Tensor) -> dict[str, float]:
     samples = samples.detach().cpu().clamp(0, 1)
     data = _frogs()
     fake, real = (
-        judge.features(_judge(), frogs.pictures(X)) for X in (samples, data.test)
+        judge.features(_feature_network(), frogs.pictures(X))
+        for X in (samples, data.test)
     )
     return {
         "Fréchet distance": frechet_distance(fake, real),
@@ -79,7 +87,7 @@ def score_samples(samples: Tensor) -> dict[str, float]:
 
 
 def score(model: Model, seed: int = 0) -> dict[str, float]:
-    """A model's row of the scoreboard, on the test frogs."""
+    """Bits per dimension, Fréchet distance and distance ratio, on the test frogs."""
     bits = bits_per_dimension(model.log_density(_frogs().test), frogs.D)
     return {"bits per dimension": bits} | score_samples(model.sample(SAMPLES, seed))
 
@@ -90,7 +98,7 @@ def _frogs() -> frogs.Frogs:
 
 
 @cache
-def _judge() -> nn.Sequential:
+def _feature_network() -> nn.Sequential:
     return judge.load()
 
 

@@ -26,5 +26,5 @@ def test_lists_go_in_and_come_out():
 
 @pytest.mark.parametrize("function", [math.exp, lambda a: a**3])
 def test_work_that_has_no_price_is_refused(function):
-    with pytest.raises(TypeError, match=r"counted|price"):
+    with pytest.raises(TypeError, match=r"counted"):
         counted(function, 1.0)

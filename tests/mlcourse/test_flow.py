@@ -6,10 +6,10 @@ from scipy.stats import multivariate_normal
 from torch.autograd.functional import jacobian
 
 from mlcourse import frog_flow, frogs
+from mlcourse.dct import DCTGaussian
 from mlcourse.flow import Coupling, Flow, plane_flow
 from mlcourse.gaussian import Gaussian
 from mlcourse.networks import mlp
-from mlcourse.ripples import Ripples
 from mlcourse.toy_densities import moons
 from mlcourse.training import train
 
@@ -64,7 +64,7 @@ def test_bad_input_is_refused():
 def test_the_frog_flow_starts_as_the_ripples_and_draws_what_it_would_turn_to_noise():
     torch.manual_seed(0)
     X = torch.rand(40, frogs.D)
-    model = frog_flow.FrogFlow(Ripples.fit(X), frog_flow.network().requires_grad_(False))
+    model = frog_flow.FrogFlow(DCTGaussian.fit(X), frog_flow.network().requires_grad_(False))
     assert torch.allclose(model.log_density(X), model.ripples.log_density(X), atol=0.05)
     for weights in model.flow.parameters():
         weights += 0.02 * torch.randn_like(weights)

@@ -3,8 +3,8 @@ import torch
 from scipy.fft import dctn, idctn
 
 from mlcourse import frog_diffusion, frogs
-from mlcourse.frog_denoiser import FrogDenoiser, RippleDenoiser, fit
-from mlcourse.ripples import Ripples
+from mlcourse.dct import DCTGaussian
+from mlcourse.frog_denoiser import FrogDenoiser, WienerFilter, fit
 
 
 @pytest.fixture(scope="module")
@@ -19,18 +19,18 @@ def squares():
 
 @pytest.fixture(scope="module")
 def ripples(squares):
-    return Ripples.fit(squares)
+    return DCTGaussian.fit(squares)
 
 
 def test_the_gaussian_denoiser_shrinks_scipys_cosine_transform(squares, ripples):
     sigma = torch.tensor([[0.02], [0.3], [5.0]])
     X = squares[:3] + sigma * torch.randn(3, frogs.D)
     planes = (ripples.colours @ (X - ripples.mean).view(3, 3, 1024)).view(3, 3, 32, 32)
-    share = (ripples.spread**2 / (ripples.spread**2 + sigma**2)).view(planes.shape)
+    share = (ripples.std**2 / (ripples.std**2 + sigma**2)).view(planes.shape)
     amounts = dctn(planes.numpy(), axes=(2, 3), norm="ortho") * share.numpy()
     planes = torch.tensor(idctn(amounts, axes=(2, 3), norm="ortho")).flatten(2)
     expected = ripples.mean + (ripples.colours.T @ planes).flatten(1)
-    assert torch.allclose(RippleDenoiser(ripples)(X, sigma), expected, atol=1e-4)
+    assert torch.allclose(WienerFilter(ripples)(X, sigma), expected, atol=1e-4)
 
 
 def test_the_untrained_model_is_the_gaussian_with_a_loss_of_one(squares, ripples):
@@ -50,7 +50,7 @@ def test_training_beats_the_gaussian(squares, ripples):
 
 
 def test_draws_depend_on_their_seed_alone(ripples):
-    gaussian, state = RippleDenoiser(ripples), torch.get_rng_state()
+    gaussian, state = WienerFilter(ripples), torch.get_rng_state()
     first, again, other = (frog_diffusion.draw(gaussian, 3, seed) for seed in (0, 0, 1))
     assert torch.equal(first, again)
     assert not torch.equal(first, other)

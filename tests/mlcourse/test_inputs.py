@@ -75,13 +75,16 @@ perceptron, V = m.perceptron.Perceptron(ones, -30), whole(5, 3, low=1)
 gaussian, pca = m.gaussian.Gaussian.fit(X), m.pca.PCA.fit(X)
 factors = m.factors.FactorModel(ones, ones[:, None], ones)
 mixture, student = m.mixture.m_step(X, R, 0.1), m.student.StudentT(ones, eye, 4)
+gradient = softmax_risk.gradient
+kde = m.kernel_density.KernelDensity(X, 1)
+words = m.word_vectors.WordVectors
 kernel, rows = m.kernels.gaussian(9.0), [torch.arange(12)]
 layers, denoiser = m.backprop.initial([2, 3, 2], 0), m.exact_denoiser.MixtureDenoiser(centres, 1)
 flow, attention = m.flow.plane_flow(2, 4), m.attention.SelfAttention(8, 2)
 vae = m.vae.VAE(m.networks.mlp(2, 2), nn.Sequential(m.networks.mlp(1, 2), m.vae.Static(1)), 1)
 gan = m.gan.GAN(m.networks.mlp(1, 2), m.networks.mlp(2, 1), 1)
 gpt, net = m.transformer.GPT(5, 8, 2, 1), m.convnet.network(2).eval()
-dct = m.ripples.Ripples.fit(many_frogs)
+dct = m.dct.DCTGaussian.fit(many_frogs)
 frog_denoiser = m.frog_denoiser.FrogDenoiser(dct)
 frog_flow = m.frog_flow.FrogFlow(dct, m.frog_flow.network(1, 2))
 patches = m.mixture.Mixture(torch.ones(1), torch.zeros(1, 192), torch.eye(192)[None])
@@ -90,13 +93,10 @@ forest, boosting = m.trees.Forest.fit(X, y, 2, 1, 1, 0), m.trees.Boosting.fit(X,
 regressor = m.regressor.LibraryRegressor(0.001, max_steps=2).fit(X, y)
 
 
-def drawn(ax, draw, *args):
+def drawn(draw, *args):
+    ax = Figure().subplots()
     draw(ax, *args)
     return [image.get_array() for image in ax.images], [c.get_offsets() for c in ax.collections]
-
-
-def axes():
-    return Figure().subplots()
 
 
 def gan_step(X):
@@ -104,12 +104,32 @@ def gan_step(X):
     return gan.turn(X, [torch.optim.Adam(player.parameters(), 0) for player in players], 0)
 
 
+def newton(theta):
+    return m.descent.newton(risk.loss, risk.gradient, risk.hessian, theta, 1)
+
+
+def teach(codes):
+    return m.next_character.teach(m.transformer.GPT(5, 8, 2, 1), codes, 1, 0.1, 0)
+
+
+def train(X, y):
+    return m.training.train(nn.Linear(2, 2), m.networks.classification_loss, X, y, steps=2)
+
+
+def evaluate(X_train, y_train, X_valid, y_valid):
+    return m.metrics.accuracy(y_valid, m.neighbours.vote(X_train, y_train, X_valid, 1))
+
+
+def methods(owner, names, *args):
+    return [(f"{owner}.{name}", *args) for name in names.split()]
+
+
 # The name of what is tested, then its arguments. A method's first argument is the object.
 # A function in the first place stands in for one that needs more preparation.
 CASES = [
     ("attention.attention_weights", sequence, sequence),
     ("attention.rotate", sequence),
-    *[(f"attention.SelfAttention.{name}", attention, sequence) for name in ("look", "forward")],
+    *methods("attention.SelfAttention", "look forward", attention, sequence),
     ("backprop.forward", layers, X),
     ("backprop.backward", layers, X, y),
     ("characters.Alphabet.decode", m.characters.Alphabet("abcde"), codes),
@@ -128,14 +148,14 @@ CASES = [
     ("density.smooth", t, theta, 1.0),
     ("descent.gradient_descent", partial(m.descent.gradient_descent, risk.gradient), theta, 0.1, 2),
     ("descent.momentum", partial(m.descent.momentum, risk.gradient), theta, 0.1, 2),
-    ("descent.newton", partial(m.descent.newton, risk.loss, risk.gradient, risk.hessian), 0 * theta, 1),
+    ("descent.newton", newton, 0 * theta),
     ("diffusion.step", X, apart, 2.0, 1.0, False),
     ("diffusion.sample", partial(m.diffusion.sample, denoiser), X, levels, False),
     ("diffusion.walk", partial(m.diffusion.walk, denoiser), X, levels, False),
     ("exact_denoiser.MixtureDenoiser", lambda C: type(denoiser)(C)(X, Z + 1), centres),
     ("exact_denoiser.MixtureDenoiser.__call__", denoiser, X, Z + 1),
     ("factors.FactorModel", lambda *a: type(factors)(*a).log_density(X), ones, eye, ones),
-    *[(f"factors.FactorModel.{name}", factors, X) for name in ("posterior", "log_density")],
+    *methods("factors.FactorModel", "posterior log_density", factors, X),
     ("factors.FactorModel.fill", factors, X, torch.tensor([True, False])),
     ("factors.factor_analysis", X, factors, 1, 0.1),
     ("fairness.audit", y, t > 4, y),
@@ -147,21 +167,21 @@ CASES = [
     ("features.random_waves", X, 3, 1.0, 0),
     ("features.waves", t, 7, 2),
     ("flow.Coupling", lambda mask: m.flow.Coupling(mask, nn.Linear(2, 4))(X / 40), eye[0]),
-    *[(f"flow.Coupling.{name}", flow.couplings[0], X) for name in ("settings", "forward", "inverse")],
-    *[(f"flow.Flow.{name}", flow, X) for name in ("forward", "log_density", "loss", "inverse")],
+    *methods("flow.Coupling", "settings forward inverse", flow.couplings[0], X),
+    *methods("flow.Flow", "forward log_density loss inverse", flow, X),
     ("frog_denoiser.FrogDenoiser.forward", frog_denoiser, frogs, sigma),
     ("frog_denoiser.FrogDenoiser.loss", frog_denoiser, frogs),
-    ("frog_denoiser.RippleDenoiser.forward", frog_denoiser.gaussian, frogs, sigma),
-    ("frog_denoiser.RippleDenoiser.whitened", frog_denoiser.gaussian, frogs, sigma),
-    ("frog_denoiser.RippleDenoiser.scale", frog_denoiser.gaussian, frogs, frogs),
-    ("frog_denoiser.RippleDenoiser.share", frog_denoiser.gaussian, sigma),
-    ("frog_denoiser.RippleDenoiser.error", frog_denoiser.gaussian, sigma),
-    *[(f"frog_flow.FrogFlow.{name}", frog_flow, frogs) for name in ("whitened", "log_density")],
+    ("frog_denoiser.WienerFilter.forward", frog_denoiser.gaussian, frogs, sigma),
+    ("frog_denoiser.WienerFilter.whitened", frog_denoiser.gaussian, frogs, sigma),
+    ("frog_denoiser.WienerFilter.scale", frog_denoiser.gaussian, frogs, frogs),
+    ("frog_denoiser.WienerFilter.signal_fraction", frog_denoiser.gaussian, sigma),
+    ("frog_denoiser.WienerFilter.error", frog_denoiser.gaussian, sigma),
+    *methods("frog_flow.FrogFlow", "whitened log_density", frog_flow, frogs),
     ("frog_vae.Centre.forward", m.frog_vae.Centre(), X),
-    ("frog_vae.Sizes.forward", m.frog_vae.Sizes(), X),
-    ("frog_vae.Spreads.forward", lambda s: m.frog_vae.Spreads()(s).stddev, Z),
-    ("frog_vae.RippleVAE.log_density", m.frog_vae.RippleVAE(dct, m.frog_vae.ripple_network()), frogs),
-    *[(f"frogs.{name}", frogs) for name in ("pictures", "mirrored", "with_mirrors")],
+    ("frog_vae.LogMagnitude.forward", m.frog_vae.LogMagnitude(), X),
+    ("frog_vae.ZeroMeanNormal.forward", lambda s: m.frog_vae.ZeroMeanNormal()(s).stddev, Z),
+    ("frog_vae.DCTVAE.log_density", m.frog_vae.DCTVAE(dct, m.frog_vae.ripple_network()), frogs),
+    *methods("frogs", "pictures mirrored with_mirrors", frogs),
     ("gan.discriminator_loss", Z, Z),
     ("gan.generator_loss", Z),
     ("gan.GAN.turn", gan_step, X),
@@ -169,10 +189,10 @@ CASES = [
     ("gaussian.Gaussian", lambda *a: type(gaussian)(*a).sample(2, 0), ones, eye),
     ("gaussian.Gaussian.fit", X),
     ("gaussian.Gaussian.log_density", gaussian, X),
-    ("images.draw_image", lambda image: drawn(axes(), m.images.draw_image, image), photos[0, 0, :3]),
+    ("images.draw_image", partial(drawn, m.images.draw_image), photos[0, 0, :3]),
     ("judge.features", m.judge.network().eval(), m.frogs.pictures(frogs)),
-    ("kernel_density.KernelDensity", lambda X: m.kernel_density.KernelDensity(X, 1).sample(2, 0), X),
-    ("kernel_density.KernelDensity.log_density", m.kernel_density.KernelDensity(X, 1), apart),
+    ("kernel_density.KernelDensity", lambda X: type(kde)(X, 1).sample(2, 0), X),
+    ("kernel_density.KernelDensity.log_density", kde, apart),
     ("kernels.KernelRidge.fit", X, t, kernel, 0.1),
     ("kernels.KernelRidge.predict", m.kernels.KernelRidge.fit(X, t, kernel, 0.1), X),
     ("kernels.local_average", X, X, t, 9.0),
@@ -185,41 +205,41 @@ CASES = [
     ("language.tempered", X, 2.0),
     ("logistic.log_loss", t, y),
     ("logistic.Risk", lambda *data: type(risk)(*data).loss(theta), X, y),
-    *[(f"logistic.Risk.{name}", risk, theta) for name in ("loss", "gradient", "hessian")],
+    *methods("logistic.Risk", "loss gradient hessian", risk, theta),
     ("logistic.LogisticRegression", lambda w: type(logistic)(w, 0.5).score(X / 7), ones),
     ("logistic.LogisticRegression.fit", X, y, 0.0, 0.001, 3),
-    *[(f"logistic.LogisticRegression.{n}", logistic, X) for n in ("score", "probability", "predict")],
-    *[(f"metrics.{name}", y, t > 4) for name in ("accuracy", "confusion", "calibration")],
-    *[(f"metrics.{name}", y, t) for name in ("auc", "sweep")],
+    *methods("logistic.LogisticRegression", "score probability predict", logistic, X),
+    *methods("metrics", "accuracy confusion calibration", y, t > 4),
+    *methods("metrics", "auc sweep", y, t),
     ("metropolis.metropolis", partial(m.metropolis.metropolis, lambda x: -x @ x), ones, 1.0, 3, 0),
     ("mixture.Mixture", lambda *a: type(mixture)(*a).sample(2, 0), ones[:1], eye[:1], eye[None]),
-    *[(f"mixture.Mixture.{name}", mixture, X) for name in ("log_joint", "log_density")],
+    *methods("mixture.Mixture", "log_joint log_density", mixture, X),
     ("mixture.e_step", mixture, X),
     ("mixture.m_step", X, R, 0.1),
     ("mixture.em", X, 1, 1, 0, 0.1),
     ("neighbours.nearest", X, X[3], 3),
-    *[(f"neighbours.{name}", X, y, apart, 3) for name in ("vote", "average")],
+    *methods("neighbours", "vote average", X, y, apart, 3),
     ("networks.classification_loss", m.networks.mlp(2, 2), X, y),
     ("next_character.next_character_loss", gpt, codes[None, :9]),
-    ("next_character.teach", lambda c: m.next_character.teach(type(gpt)(5, 8, 2, 1), c, 1, 0.1, 0), codes),
+    ("next_character.teach", teach, codes),
     ("pca.PCA.fit", X),
     ("pca.PCA.encode", pca, X, 1),
     ("pca.PCA.decode", pca, Z),
     ("perceptron.signed_rows", X, y),
-    *[(f"perceptron.{name}", V) for name in ("train", "widest")],
+    *methods("perceptron", "train widest", V),
     ("perceptron.margin", V, V[0]),
     ("perceptron.Perceptron", lambda w: type(perceptron)(w, 0.5).score(X / 7), ones),
     ("perceptron.Perceptron.fit", eye, y[:2]),
-    *[(f"perceptron.Perceptron.{name}", perceptron, X) for name in ("score", "predict")],
+    *methods("perceptron.Perceptron", "score predict", perceptron, X),
     ("pooling.reweighted", type(student)(torch.ones(3), torch.eye(3), 4), whole(9, 3), 1.0),
     ("quilt.cut", frogs),
-    ("quilt.sew", m.quilt.cut(frogs)),
+    ("quilt.join", m.quilt.cut(frogs)),
     ("quilt.Quilt.fit", many_frogs[:20], 1),
     ("quilt.Quilt.log_density", m.quilt.Quilt(patches), frogs),
     ("recurrent.Recurrent.forward", m.recurrent.Recurrent(5, 2, 2), codes[None]),
-    ("regions.draw_classes", lambda *data: drawn(axes(), m.regions.draw_classes, *data), X, y),
+    ("regions.draw_classes", partial(drawn, m.regions.draw_classes), X, y),
     ("regression.least_squares", X, t),
-    *[(f"regression.{name}", X, t, 0.1) for name in ("ridge", "lasso")],
+    *methods("regression", "ridge lasso", X, t, 0.1),
     ("regression.ridge_path", X, t, [0.1]),
     ("regression.rmse", t, y),
     ("regression.soft_threshold", t, 1.5),
@@ -227,8 +247,8 @@ CASES = [
     ("regression.Linear.predict", m.regression.ridge(X, t, 0.1), X),
     ("regressor.LibraryRegressor.fit", lambda *data: regressor.fit(*data).w, X, y),
     ("regressor.LibraryRegressor.predict_proba", regressor, X),
-    ("ripples.Ripples.fit", lambda X: m.ripples.Ripples.fit(X).mean, many_frogs[:8]),
-    *[(f"ripples.Ripples.{name}", dct, frogs) for name in ("amounts", "pixels", "log_density")],
+    ("dct.DCTGaussian.fit", lambda X: m.dct.DCTGaussian.fit(X).mean, many_frogs[:8]),
+    *methods("dct.DCTGaussian", "amounts pixels log_density", dct, frogs),
     ("scaling.Scaler.transform", scaler, X),
     ("scaling.standardize", X, apart),
     ("scores.highest_score", X, centres, ones),
@@ -237,19 +257,19 @@ CASES = [
     ("shrinkage.stationary", whole(12, 12)),
     ("softmax.log_softmax", X),
     ("softmax.SoftmaxRisk", lambda *data: type(softmax_risk)(*data, 2).loss(softmax.theta), X, y),
-    *[(f"softmax.SoftmaxRisk.{name}", softmax_risk, softmax.theta) for name in ("loss", "gradient")],
+    *methods("softmax.SoftmaxRisk", "loss gradient", softmax_risk, softmax.theta),
     ("softmax.SoftmaxRegression", lambda theta: type(softmax)(theta).score(X / 7), softmax.theta),
     ("softmax.SoftmaxRegression.fit", apart, y, 2, 0.0, 0.001, 2),
-    *[(f"softmax.SoftmaxRegression.{n}", softmax, X) for n in ("score", "probability", "predict")],
-    ("splits.cross_validate", partial(m.splits.cross_validate, lambda *a: m.metrics.accuracy(a[3], m.neighbours.vote(*a[:3], 1))), X, y, 3, 0),
+    *methods("softmax.SoftmaxRegression", "score probability predict", softmax, X),
+    ("splits.cross_validate", partial(m.splits.cross_validate, evaluate), X, y, 3, 0),
     ("splits.take", X, np.array([3, 0])),
-    ("stochastic.adam", partial(m.stochastic.adam, softmax_risk.gradient), softmax.theta, rows, 0.1),
-    ("stochastic.sgd", partial(m.stochastic.sgd, softmax_risk.gradient), softmax.theta, rows, 0.1),
+    ("stochastic.adam", partial(m.stochastic.adam, gradient), softmax.theta, rows, 0.1),
+    ("stochastic.sgd", partial(m.stochastic.sgd, gradient), softmax.theta, rows, 0.1),
     ("student.StudentT", lambda *a: type(student)(*a, 4).sample(2, 0), ones, eye),
-    *[(f"student.StudentT.{n}", student, X) for n in ("surprise", "log_density", "expected_precision")],
+    *methods("student.StudentT", "surprise log_density expected_precision", student, X),
     ("text.unit_rows", lambda X: m.text.unit_rows(X).toarray(), X),
     ("toy_densities.ring_log_density", X),
-    ("training.train", lambda *data: m.training.train(nn.Linear(2, 2), m.networks.classification_loss, *data, steps=2), X, y),
+    ("training.train", train, X, y),
     ("transformer.Block.forward", gpt.blocks[0], sequence),
     ("transformer.GPT.forward", gpt, codes[None]),
     ("trees.Tree.fit", lambda *data: type(tree).fit(*data).predict(X), X, t),
@@ -258,13 +278,13 @@ CASES = [
     *[(f"trees.{type(model).__name__}.predict", model, X) for model in (tree, forest, boosting)],
     ("unet.Block.forward", m.unet.Block(3), pictures, whole(2, 64)),
     ("unet.UNet.forward", m.unet.UNet(3, (2, 2, 2)), m.frogs.pictures(frogs), sigma),
-    ("unet.doubled", pictures),
-    *[(f"vae.VAE.{name}", vae, Z.expand(12, 2).clone()) for name in ("encode", "terms", "loss", "log_density")],
+    ("unet.upsample", pictures),
+    *methods("vae.VAE", "encode terms loss log_density", vae, whole(12, 2, high=3)),
     ("vae.Coins.forward", lambda scores: m.vae.Coins()(scores).mean, Z),
     ("vae.Static.forward", lambda means: m.vae.Static(1)(means).log_prob(Z / 7), Z),
     ("windowed.Windowed.forward", m.windowed.Windowed(5), codes[None]),
     ("word_vectors.embed", lambda C: m.word_vectors.embed(C, 2).abs(), whole(4, 4, low=1)),
-    ("word_vectors.WordVectors", lambda V: m.word_vectors.WordVectors(list("abc"), V).nearest("a"), V[:3]),
+    ("word_vectors.WordVectors", lambda V: words(list("abc"), V).nearest("a"), V[:3]),
     ("yardsticks.distance_ratio", X, apart, X[:6] + 1),
     ("yardsticks.frechet_distance", X, apart),
 ]  # fmt: skip
@@ -272,12 +292,12 @@ CASES = [
 # These convert their arguments like the rest, but take too long to run in every form.
 TRAIN_A_NETWORK = {
     "convnet.trained", "convnet.weights", "frog_denoiser.fit", "frog_flow.fit",
-    "frog_vae.fit_pixels", "frog_vae.fit_ripples", "judge.train", "next_character.taught",
+    "frog_vae.fit_pixels", "frog_vae.fit_dct", "judge.train", "next_character.trained_model",
     "recurrent.trained", "transformer.trained", "windowed.trained", "yardsticks.score_samples",
 }  # fmt: skip
 # Only the library makes these.
 RESULTS = {
-    "income.Part", "kernels.KernelRidge", "pca.PCA", "perceptron.Run", "ripples.Ripples",
+    "income.Part", "kernels.KernelRidge", "pca.PCA", "perceptron.Run", "dct.DCTGaussian",
     "yardsticks.Model.log_density",
 }  # fmt: skip
 

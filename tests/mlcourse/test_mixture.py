@@ -11,7 +11,7 @@ from mlcourse.data import photos
 from mlcourse.kernel_density import KernelDensity
 from mlcourse.kmeans import kmeans, spread_out
 from mlcourse.mixture import em
-from mlcourse.quilt import Quilt, cut, sew
+from mlcourse.quilt import Quilt, cut, join
 from mlcourse.thumbnail import pavilion
 
 
@@ -82,7 +82,7 @@ def test_kernel_density_agrees_with_scikit_learn():
 
 def test_a_quilt_is_the_product_of_its_patches():
     X = torch.rand(30, 3072, generator=torch.Generator().manual_seed(0))
-    assert torch.equal(sew(cut(X)), X)
+    assert torch.equal(join(cut(X)), X)
     assert torch.equal(cut(X)[17], X.view(-1, 3, 32, 32)[1, :, :8, 8:16].flatten())
     quilt = Quilt.fit(X, K=1)
     patch = torch.distributions.MultivariateNormal(cut(X).mean(0), cut(X).T.cov(correction=0))

@@ -5,7 +5,7 @@ import torch
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestRegressor
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from mlcourse._internal.questions import MOST_THRESHOLDS, Questions
+from mlcourse._internal.questions import MAX_THRESHOLDS, Questions
 from mlcourse.trees import Boosting, Forest, Tree
 
 
@@ -26,7 +26,7 @@ def test_tallies_match_asking_each_question(seed):
     questions, rows, values = Questions(X), rng.integers(600, size=80), rng.normal(size=80)
     answers = X[rows][:, questions.feature] > questions.threshold
     assert np.allclose(questions.tally(rows, values), [answers.sum(0), values @ answers])
-    assert np.sum(questions.feature == 5) == MOST_THRESHOLDS
+    assert np.sum(questions.feature == 5) == MAX_THRESHOLDS
 
 
 @pytest.mark.parametrize(("depth", "min_leaf"), [(1, 1), (4, 1), (30, 10)])

@@ -6,10 +6,10 @@ from torch import nn
 from torch.distributions import Normal, kl_divergence
 
 from mlcourse import frog_vae, frogs
+from mlcourse.dct import DCTGaussian
 from mlcourse.density import bits_per_dimension
 from mlcourse.networks import mlp
 from mlcourse.pca import PCA
-from mlcourse.ripples import Ripples
 from mlcourse.training import train
 from mlcourse.vae import VAE, Coins, Static
 
@@ -69,7 +69,7 @@ def test_bad_pictures_are_refused(X, message):
 
 def test_ripples_are_the_cosine_transform_and_can_be_undone():
     X = pictures(30)
-    ripples = Ripples.fit(X)
+    ripples = DCTGaussian.fit(X)
     U = ripples.amounts(X)
     theirs = fft.dctn((X - X.mean(dim=0)).view(-1, 3, 32, 32).numpy(), axes=(2, 3), norm="ortho")
     theirs = (ripples.colours.numpy() @ theirs.reshape(30, 3, -1)).reshape(30, -1)
@@ -82,15 +82,15 @@ def test_ripples_are_the_cosine_transform_and_can_be_undone():
 
 def test_ripples_that_never_vary_are_refused():
     with pytest.raises(ValueError, match="never varies"):
-        Ripples.fit(pictures(1).expand(4, -1))
+        DCTGaussian.fit(pictures(1).expand(4, -1))
 
 
 def test_a_ripple_vae_with_all_weights_zero_is_the_gaussian():
-    ripples, vae = Ripples.fit(pictures(30)), frog_vae.ripple_network()
+    ripples, vae = DCTGaussian.fit(pictures(30)), frog_vae.ripple_network()
     for weights in vae.parameters():
         nn.init.zeros_(weights)
     X = pictures(3, seed=1)
-    bound = frog_vae.RippleVAE(ripples, vae).log_density(X)
+    bound = frog_vae.DCTVAE(ripples, vae).log_density(X)
     torch.testing.assert_close(bound, ripples.log_density(X), atol=0.01, rtol=0)
 
 

@@ -1,4 +1,4 @@
-"""Draws a laid-out sketch as a still picture, for pages, notebooks and print."""
+"""Draw a laid-out sketch with matplotlib, for pages, notebooks and print."""
 
 import base64
 import io
@@ -107,9 +107,8 @@ def _mark(ax: Axes, mark: Data, panel: Data, order: float) -> Any:
         return _image(ax, mark)
     style: Data = {"zorder": order}
     if kind in ("line", "rule"):
-        dashes = [
-            length / mark["width"] for length in mark["dash"]
-        ]  # matplotlib scales them
+        # matplotlib multiplies dash lengths by the line's width.
+        dashes = [length / mark["width"] for length in mark["dash"]]
         style |= {"color": mark["colour"], "linewidth": mark["width"] * POINT}
         style["linestyle"] = (0, dashes) if dashes else "solid"
         if kind == "line":
@@ -128,12 +127,12 @@ def _mark(ax: Axes, mark: Data, panel: Data, order: float) -> Any:
             "edgecolor": mark["colour"],
         }
         return ax.scatter(
-            column("x"), column("y"), linewidth=1.1 * mark["hollow"], **style
+            column("x"), column("y"), linewidth=1.1 if mark["hollow"] else 0, **style
         )
     style |= {
         "facecolor": colour,
         "edgecolor": mark["colour"],
-        "linewidth": 0.8 * mark["outline"],
+        "linewidth": 0.8 if mark["outline"] else 0,
     }
     if kind == "area":
         return ax.fill_between(column("x"), column("low"), column("high"), **style)

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 # Not Apple's MPS, where the backward passes of batch normalization and pooling crash or
-# give wrong gradients in this layout (github.com/pytorch/pytorch/issues/175189, 175190).
+# give wrong gradients in this layout (PyTorch issues 175189 and 175190).
 CHANNELS_LAST_DEVICES = ("cpu", "cuda")
 
 

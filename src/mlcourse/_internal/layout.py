@@ -1,4 +1,4 @@
-"""Settles a sketch's limits, ticks and colours, as data for matplotlib or Plot."""
+"""Work out a sketch's limits, ticks and colours, as data for matplotlib or Plot."""
 
 import base64
 import math
@@ -23,12 +23,12 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def lay_out(frames: list[list[Panel]]) -> list[list[Data]]:
-    """A panel shares its scales with the one in its place in every other frame."""
-    places = [_place(panels) for panels in zip(*frames, strict=True)]
-    return [list(frame) for frame in zip(*places, strict=True)]
+    """Lay out frames. Panels at the same position in each frame share their scales."""
+    columns = [_lay_out_column(panels) for panels in zip(*frames, strict=True)]
+    return [list(frame) for frame in zip(*columns, strict=True)]
 
 
-def _place(panels: tuple[Panel, ...]) -> list[Data]:
+def _lay_out_column(panels: tuple[Panel, ...]) -> list[Data]:
     marks = [mark for panel in panels for mark in panel.marks]
     images = [mark for mark in marks if mark.kind == "image"]
     pixels = any(mark.options["pixels"] for mark in images)
@@ -114,7 +114,10 @@ def _span(marks: list[Mark], axis: str, log: bool) -> Span:
     if high - low <= 1e-12 * abs(high):
         return low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
     margin = 0.04 * high - 0.04 * low
-    return low - margin * (low not in tight), high + margin * (high not in tight)
+    return (
+        low if low in tight else low - margin,
+        high if high in tight else high + margin,
+    )
 
 
 def _fill(
@@ -145,7 +148,7 @@ def _widen(limits: dict[str, Span], panel: Panel) -> dict[str, Span]:
 
 
 def _whole(marks: list[Mark], axis: str) -> bool:
-    """Whether the axis counts something, so that a tick at 2.5 would mean nothing."""
+    """Whether the axis holds only integers, so that it needs no tick at 2.5."""
     columns = [np.empty(0)]
     for mark in marks:
         if mark.kind == "bars" and axis == "x":
@@ -201,7 +204,7 @@ def ticks(
 
 
 def _rounded(values: Array, limits: Span, log: bool) -> list[float | None]:
-    """To well under a pixel. None stands for what cannot be drawn."""
+    """Round to well under a pixel. None stands for what cannot be drawn."""
     low, high = np.log(limits) if log else limits
     digits = 3 - math.floor(math.log10(abs(high - low) / 2))
     seen = _visible(values, log).tolist()
@@ -214,14 +217,15 @@ def _rounded(values: Array, limits: Span, log: bool) -> list[float | None]:
 
 def _grouped(mark: Mark, named: list[Mark], names: list[str]) -> dict[str, Array]:
     """Bars that share a name stand side by side."""
-    own = mark.options["names"]
+    labels = mark.options["names"]
     groups = [
-        [other for other in named if name in other.options["names"]] for name in own
+        [other for other in named if name in other.options["names"]] for name in labels
     ]
     share = np.array([len(group) for group in groups])
-    turn = np.array([group.index(mark) for group in groups])
+    rank = np.array([group.index(mark) for group in groups])
     width = mark.x["right"] - mark.x["left"]
-    left = np.array([names.index(name) for name in own]) + width * (turn / share - 0.5)
+    centres = np.array([names.index(name) for name in labels])
+    left = centres + width * (rank / share - 0.5)
     return {"left": left, "right": left + width / share}
 
 
@@ -240,9 +244,9 @@ def _colours(panels: tuple[Panel, ...]) -> dict[Mark, int | str]:
         keys = [next(unnamed) if m.label is None else m.label for m in automatic]
         for mark, key in zip(automatic, keys, strict=True):
             # A label that has gone, such as "degree 3", passes its colour on.
-            own = [index for index, owner in owners.items() if owner == key]
+            held = [index for index, owner in owners.items() if owner == key]
             spare = [index for index, owner in owners.items() if owner not in keys]
-            colours[mark] = index = (own or spare or [next(free)])[0]
+            colours[mark] = index = (held or spare or [next(free)])[0]
             owners[index] = key
         colours |= {
             mark: mark.colour for mark in panel.marks if mark.colour is not None
@@ -252,16 +256,16 @@ def _colours(panels: tuple[Panel, ...]) -> dict[Mark, int | str]:
 
 def _styles(marks: list[Mark], colours: dict[Mark, int | str]) -> dict[Mark, Data]:
     """Marks of one kind that differ in colour also differ in shape, dash or fill."""
-    rivals: dict[tuple[str, bool], set[int | str]] = {}
+    used: dict[tuple[str, bool], set[int | str]] = {}
     for mark in marks:
-        rivals.setdefault((mark.kind, mark.options.get("dash", False)), set()).add(
+        used.setdefault((mark.kind, mark.options.get("dash", False)), set()).add(
             colours[mark]
         )
     styles = {}
     for mark in marks:
         colour, dashed = colours[mark], mark.options.get("dash", False)
         # Grey and ink differ from the palette in lightness, so they stay plain.
-        indices = sorted(c for c in rivals[mark.kind, dashed] if not isinstance(c, str))
+        indices = sorted(c for c in used[mark.kind, dashed] if not isinstance(c, str))
         if isinstance(colour, str):
             style: Data = {"colour": {"grey": GREY, "ink": INK}[colour]}
             index = rank = 0

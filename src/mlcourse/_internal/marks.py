@@ -10,7 +10,7 @@ Array = NDArray[np.float64]
 Colour = int | str | None
 Limits = tuple[float | None, float | None] | None
 
-MOST_PANELS = 3
+MAX_PANELS = 3
 
 
 @dataclass(eq=False)
@@ -73,10 +73,10 @@ def panels_of(drawing: Any) -> list[Panel]:
     """One panel or several, as a list."""
     panels = list(drawing) if isinstance(drawing, list | tuple) else [drawing]
     if not (
-        0 < len(panels) <= MOST_PANELS and all(isinstance(p, Panel) for p in panels)
+        0 < len(panels) <= MAX_PANELS and all(isinstance(p, Panel) for p in panels)
     ):
         got = ", ".join(type(panel).__name__ for panel in panels) or "nothing"
-        raise TypeError(f"A figure is from 1 to {MOST_PANELS} Panels, but got: {got}.")
+        raise TypeError(f"A figure is from 1 to {MAX_PANELS} Panels, but got: {got}.")
     return panels
 
 

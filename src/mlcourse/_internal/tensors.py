@@ -55,7 +55,7 @@ def accept_arrays(
 
 
 def as_tensor(values: Any, name: str) -> Tensor:
-    """A tensor as it is, or else a copy of the values, with the dtype that they have."""
+    """A tensor as it is, or else a copy of the values, in their dtype."""
     if isinstance(values, Tensor):
         return values
     array = as_numeric(values, name)
