@@ -68,8 +68,6 @@ def sample(
 def _require_settings(X: Tensor, levels: Tensor) -> None:
     require_matrix(X)
     require_vector(levels, name="levels")
-    if not X.is_floating_point():
-        raise ValueError(f"X must hold floating-point numbers, not {X.dtype}")
     if levels[-1] <= 0 or (levels[1:] >= levels[:-1]).any():
         raise ValueError("each of the levels must be above 0, and below the one before")
 

@@ -15,11 +15,9 @@ def draw_image(ax: Axes, image: Tensor) -> None:
     if not (image.ndim == 2 or (image.ndim == 3 and len(image) == 3)):
         raise ValueError(f"expected (3, h, w) or (h, w), but got {tuple(image.shape)}")
     image = image.detach().cpu()
-    if image.dtype == torch.uint8 or (
-        not image.is_floating_point() and image.max() > 1
-    ):
-        image = image / 255
-    image = image.float().clamp(0, 1)
+    large_integers = not image.is_floating_point() and image.max() > 1
+    white = 255 if image.dtype == torch.uint8 or large_integers else 1
+    image = (image.float() / white).clamp(0, 1)
     ax.imshow(
         image if image.ndim == 2 else image.permute(1, 2, 0), "gray", vmin=0, vmax=1
     )

@@ -86,8 +86,6 @@ def test_other_bad_input_is_refused():
         noise_levels(1)
     with pytest.raises(ValueError, match="lowest < highest"):
         noise_levels(5, highest=0.001)
-    with pytest.raises(ValueError, match="floating"):
-        sample(PAIR, X.long(), noise_levels(3), False)
     with pytest.raises(ValueError, match="denoiser's output"):
         sample(lambda X, sigma: X * torch.nan, X, noise_levels(3), False)
     with pytest.raises(ValueError, match="column"):

@@ -62,7 +62,7 @@ def test_draws_depend_on_their_seed_alone(ripples):
 def test_guidance_stretches_the_correction_only_under_heavy_noise(squares, ripples):
     torch.manual_seed(0)
     model, X, sigma = FrogDenoiser(ripples), squares[:2], torch.tensor([[0.1], [1.0]])
-    torch.nn.init.normal_(model.unet.leave[0].weight)
+    torch.nn.init.normal_(model.unet.head[0].weight)
     plain = model.gaussian(X, sigma)
     stretched = frog_diffusion.guided(model, 2.0)(X, sigma) - plain
     stretch = stretched.norm(dim=1) / (model(X, sigma) - plain).norm(dim=1)

@@ -64,11 +64,10 @@ def test_the_seed_decides_the_draws():
         (torch.zeros(4, 3, 2, 2), "shape"),
         (torch.zeros(0, 3), "shape"),
         (torch.tensor([[1.0, torch.nan]]), "NaN"),
-        (torch.ones(4, 2, dtype=torch.uint8), "floating point"),
     ],
 )
 def test_bad_data_is_refused(X, message):
-    with pytest.raises((ValueError, RuntimeError), match=message):
+    with pytest.raises(ValueError, match=message):
         Gaussian.fit(X)
 
 

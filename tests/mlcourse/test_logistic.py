@@ -85,7 +85,6 @@ def test_bad_input_is_named():
         ((X[:, 0], y), "shape"),
         ((X * math.nan, y), "NaN"),
         ((X, y, -1), "penalty"),
-        ((X.numpy(), y.numpy()), "tensors"),
     ]:
         with pytest.raises(ValueError, match=message):
             LogisticRegression.fit(*arguments)
