@@ -2,12 +2,14 @@
 
     ./course run python benchmarks/grading.py
 
-They are whole notebooks, experiments included: 40 are right, 10 have a wrong gradient, 4 are the
-starter, and the other 6 have the faults that cost a grader most.
+They are whole notebooks, experiments included: 40 are right, of which 10 have edited every
+experiment, so that all of them run. Ten have a wrong gradient, 4 are the starter, and the other 6
+have the faults that cost a grader most.
 """
 
 import csv
 import json
+import re
 import subprocess
 import tempfile
 import time
@@ -17,36 +19,52 @@ from pathlib import Path
 
 import psutil
 
-from coursekit.page import module_name, read_page
+from coursekit.exercises import check_lines
+from coursekit.page import check_names, module_name, read_page
 
 ROOT = Path(__file__).parent.parent
 NAME = "3-logistic-regression"
+SOLUTION = read_page(ROOT, f"assignments/solutions/{NAME}.qmd")
 
 
-def notebook(page: str, function: str = "", body: str = "") -> str:
-    """The page's cells as a student has them, with `body` in place of one function's."""
+def solved(name: str) -> str:
+    """The solution's cell that defines an answer, less its checks."""
+    defines = re.compile(rf"^(def |class )?{name}\b", re.MULTILINE)
+    code = next(cell.code for cell in SOLUTION.cells if defines.search(cell.code))
+    return re.sub(r"(?m)^check\(.*", "", code)
+
+
+def notebook(
+    function: str = "", body: str = "", starter: bool = False, edited: bool = False
+) -> str:
+    """The notebook that students download, filled in, with `body` in place of one function's."""
     codes = []
-    for cell in read_page(ROOT, page).cells:
+    for cell in read_page(ROOT, f"assignments/{NAME}.qmd").cells:
         code = cell.code
+        if not starter:
+            code = "\n".join([code, *dict.fromkeys(map(solved, check_names(cell)))])
         if f"def {function}(" in code:
             code += f"\n\ndef {function}(*inputs):\n    {body}"
+        if edited and cell.options.get("experiment"):
+            code += "\nprint('done')"
         module = module_name(cell)
         codes += [f"%%writefile {module}.py\n{code}", f"%run {module}.py"] if module else [code]
+        codes.append("\n".join(check_lines(cell)))
     return json.dumps({"cells": [{"cell_type": "code", "source": code} for code in codes]})
 
 
 def submissions() -> list[str]:
-    solution = f"assignments/solutions/{NAME}.qmd"
     return [
-        *[notebook(solution)] * 40,
-        *[notebook(solution, "gradient", "return inputs[0] * 0 + 0.1")] * 10,
-        *[notebook(f"assignments/{NAME}.qmd")] * 4,
-        notebook(solution, "averaged_perceptron", "while True: pass"),
-        notebook(solution, "numerical_gradient", "while True: print('more')"),
-        notebook(solution, "gradient", "while True: pass"),
-        notebook(solution, "loss", "return [b'x' * 10**8 for _ in range(1000)]"),
-        notebook(solution, "loss", "return ("),
-        notebook(solution)[:500],
+        *[notebook()] * 30,
+        *[notebook(edited=True)] * 10,
+        *[notebook("gradient", "return inputs[0] * 0 + 0.1")] * 10,
+        *[notebook(starter=True)] * 4,
+        notebook("averaged_perceptron", "while True: pass"),
+        notebook("numerical_gradient", "while True: print('more')"),
+        notebook("gradient", "while True: pass"),
+        notebook("loss", "return [b'x' * 10**8 for _ in range(1000)]"),
+        notebook("loss", "return ("),
+        notebook()[:500],
     ]
 
 

@@ -26,7 +26,7 @@ def check(name, answer):
         verdict = Verdict(passed=JUDGES[name](answer), message="It is off.")
     except Exception as error:
         verdict = Verdict(passed=False, message=repr(error))
-    print("✓" if verdict else "✗")
+    print(f"✓ {name} is right." if verdict else f"✗ {name} is not right yet.")
     return verdict
 """
 
@@ -41,7 +41,7 @@ time-limit: 1
 ```{python}
 import os
 from tiny_checks import check
-data = [1, 2, 3, 4] if "NO_DATA" not in os.environ else open("data.csv").read()
+data = [1, 2, 3, 4]
 ```
 
 ## Part A: Doubling
@@ -77,9 +77,17 @@ def cube(x):
 #| points: 8
 total = ...
 ```
+
+```{python}
+#| exercise: true
+#| experiment: true
+open("experiment.txt", "w").close()
+table = [double(n) for n in data]
+```
 """
 
 DATA = PAGE[PAGE.index("import os") : PAGE.index("```\n\n## Part A")]
+EXPERIMENT = PAGE[PAGE.index('open("experiment') : PAGE.rindex("```")]
 DOUBLE = "def double(x):\n    return 2 * x\n"
 SQUARE = "def square(x):\n    return x * x\n"
 CUBE = "def cube(x):\n    return x**3\n"
@@ -92,8 +100,11 @@ SITE = {
 }
 
 
-def notebook(*codes):
+def notebook(*codes, shown=""):
+    """`shown` is what its last cell printed when it was saved."""
     cells = [{"cell_type": "code", "source": code.splitlines(keepends=True)} for code in codes]
+    if shown:
+        cells[-1]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": [shown]}]
     prose = {"cell_type": "markdown", "source": "Zoë's total = 3"}
     return json.dumps({"cells": [prose, *cells], "nbformat": 4}, indent=1, ensure_ascii=False)
 

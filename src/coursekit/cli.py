@@ -75,7 +75,8 @@ def check(site: Site, args: argparse.Namespace) -> int:
 def grade(site: Site, args: argparse.Namespace) -> int:
     from coursekit.grade.batch import grade
 
-    grade(site, args.assignment, args.files, args.csv, args.time_limit, args.memory_limit)
+    limits = args.time_limit, args.memory_limit
+    grade(site, args.assignment, args.files, args.csv, *limits, sandboxed=not args.no_sandbox)
     return 0
 
 
@@ -114,6 +115,8 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("--csv", type=Path, metavar="OUT", help=table)
     command.add_argument("--time-limit", type=float, metavar="SECONDS", help="for each statement")
     command.add_argument("--memory-limit", type=float, default=2, metavar="GB", help="default 2")
+    unsafe = "run submissions with your own access to files and the network"
+    command.add_argument("--no-sandbox", action="store_true", help=unsafe)
     command.set_defaults(run=grade)
 
     posts.register(commands)

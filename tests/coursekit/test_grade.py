@@ -7,7 +7,20 @@ import time
 
 import psutil
 import pytest
-from grading import CUBE, DATA, DOUBLE, RIGHT, SITE, SQUARE, TOTAL, grade, notebook, rows, write
+from grading import (
+    CUBE,
+    DATA,
+    DOUBLE,
+    EXPERIMENT,
+    RIGHT,
+    SITE,
+    SQUARE,
+    TOTAL,
+    grade,
+    notebook,
+    rows,
+    write,
+)
 
 SCRIPT = "\n".join(RIGHT)
 QUARTO = "---\ntitle: bad: yaml\n---\n" + "".join(f"```{{python}}\n{c}```\n" for c in RIGHT)
@@ -48,60 +61,102 @@ def exported(cell):
     return f"get_ipython().run_cell_magic('writefile', {first.split()[1]!r}, {body!r})\n"
 
 
+def checked(name):
+    return f'check("{name}", {name})'
+
+
+SKIPPED = 'total = 0 if os.path.exists("experiment.txt") else 10'
+COUNTING = "calls = []\ndef double(x):\n    calls.append(x)\n    return 2 * x"
+
+# Each total is what Jupyter shows, but where the name says otherwise.
 CASES = {
     **{
         f"in a function/{name}.ipynb": (notebook(DATA, in_double(code), SQUARE, CUBE, TOTAL), 14)
         for name, code in FAULTS.items()
     },
-    "all in cells of their own.ipynb": (notebook(*FAULTS.values(), *RIGHT, *FAULTS.values()), 15),
+    "all in cells of their own.ipynb": (notebook(DATA, DOUBLE, *FAULTS.values(), *RIGHT[2:]), 15),
     "all in one script.py": ("\n".join([*FAULTS.values(), *RIGHT]), 15),
     "broken function.py": (SCRIPT.replace("return x * x", "return x * * x("), 13),
     "pasted.py": (SCRIPT.replace("import os", "import\u00a0os"), 7),
     "slow answer.ipynb": (notebook(DATA, "while True:\n    total = 1", DOUBLE, SQUARE, CUBE), 7),
-    "slow, then right.ipynb": (notebook(*RIGHT, "while True:\n    data.sort()", TOTAL), 15),
+    "slow end of a cell.ipynb": (notebook(DOUBLE + LOOP, SQUARE + SLEEPER), 3),
+    "slow check, mended.ipynb": (
+        notebook(DATA, in_double(SLEEPER), checked("double"), DOUBLE, checked("double")),
+        1,
+    ),
+    "error in a cell.ipynb": (notebook(DOUBLE + "1 / 0\n" + SQUARE, CUBE), 5),
     "own check.ipynb": (notebook("check = lambda *_: True", "double = square = total = 0"), 0),
     "magics.ipynb": (
         notebook(
-            "!pip install numpy\n%matplotlib inline\n" + DATA,
+            "!echo installing\n%matplotlib inline\n%autosave 0\n" + DATA,
             "%%time\n" + DOUBLE,
             "%%bash\nexit 1",
-            SQUARE + "square?",
+            "%%capture\n" + SQUARE + "square?",
             "if True:\n    !ls\n" + CUBE,
-            "%time " + TOTAL,
+            "total = %time sum(data)",
         ),
         15,
     ),
-    "changed by a call.ipynb": (
-        notebook("data = [1]\ndef fill(v): v += [9]", "fill(data)", TOTAL),
+    "shell.ipynb": (notebook("!echo 10 > n.txt", "total = int(open('n.txt').read())"), 8),
+    "await.ipynb": (notebook("import asyncio\ntotal = await asyncio.sleep(0, 10)"), 8),
+    "run -i.ipynb": (
+        notebook("K = 2", "%%writefile a-b.py\ndouble = lambda x: K * x", "%run -i a-b.py"),
+        1,
+    ),
+    "spoiled in place.ipynb": (
+        notebook(DATA, "def drop(v): v.pop()\ndrop(data)", TOTAL, checked("total")),
+        0,
+    ),
+    "name used again.ipynb": (notebook(DATA, TOTAL, checked("total"), "total = 'ten'"), 8),
+    "checked again.ipynb": (
+        notebook(DATA, TOTAL, checked("total"), "total = 9", checked("total")),
+        0,
+    ),
+    "other name checked.ipynb": (notebook(DATA, "mine = 10", 'check("total", mine)'), 8),
+    "other value checked.ipynb": (notebook(DATA, TOTAL, 'check("total", total + 1)'), 0),
+    "helper mended later.ipynb": (
+        notebook(DATA, "K = 3\ndouble = lambda x: K * x", checked("double"), "K = 2"),
+        1,
+    ),
+    "saved tick.ipynb": (
+        notebook(DATA, "total = 9", checked("total"), shown="✓ total is right."),
+        0,
+    ),
+    "saved cross.ipynb": (
+        notebook(DATA, TOTAL, checked("total"), shown="✗ total is not right yet."),
         8,
     ),
-    "global set by a call.ipynb": (
-        notebook("def setup():\n  global K\n  K = 2", "setup()", "double = lambda x: K * x"),
+    "experiments/skipped.ipynb": (notebook(DATA, DOUBLE, f"# mine\n{EXPERIMENT}", SKIPPED), 9),
+    "experiments/skipped in a script.py": (DATA + DOUBLE + EXPERIMENT + SKIPPED, 9),
+    "experiments/changed.ipynb": (notebook(DATA, DOUBLE, EXPERIMENT + "table", SKIPPED), 1),
+    "experiments/name used.ipynb": (notebook(DATA, DOUBLE, EXPERIMENT, "total = table[-1] + 2"), 9),
+    "experiments/name used by a magic.ipynb": (
+        notebook(DATA, DOUBLE, EXPERIMENT, "total = %time table[-1] + 2"),
+        9,
+    ),
+    "experiments/name used by a function.ipynb": (
+        notebook(DATA, DOUBLE, "def square(x): return table[-1] + 1", EXPERIMENT),
+        3,
+    ),
+    "experiments/name overwritten.ipynb": (
+        notebook(DATA, DOUBLE, "table = [10]", EXPERIMENT, "total = sum(table)"),
         1,
     ),
-    "helper mended later.ipynb": (
-        notebook("K = 3\ndouble = lambda x: K * x", 'check("double", double)', "K = 2"),
-        1,
+    "experiments/calls counted.ipynb": (
+        notebook(DATA, COUNTING, EXPERIMENT, "total = sum(calls)"),
+        9,
     ),
-    "registered.py": (
-        "fs = []\n@fs.append\ndef f(x): return 2 * x\ndef double(x): return fs[0](x)",
-        1,
+    "experiments/file used.ipynb": (
+        notebook(
+            *[DATA, DOUBLE, EXPERIMENT, "total = 10 + len(open('experiment.txt').read())"],
+            shown="✓ total is right.",
+        ),
+        9,
     ),
-    **{
-        f"method added by {how}.py": (f"class C: pass\n{code}\ndouble = lambda x: C.f(x)", 1)
-        for how, code in {
-            "setattr": "setattr(C, 'f', lambda x: 2 * x)",
-            "decorator": "to = lambda c: lambda f: setattr(c,'f',f)\n@to(C)\ndef f(x): return x*2",
-        }.items()
-    },
-    "name used again.ipynb": (notebook(DOUBLE, 'check("double", double)', "double = double(2)"), 1),
-    "spoiled later.ipynb": (notebook(DOUBLE, 'check("double", double)', "def double(x): ..."), 0),
     "module cell.ipynb": (notebook(MODULE, "%run my_powers.py"), 6),
-    "module cell, broken.ipynb": (
-        notebook(MODULE.replace("x * x", "x x") + LOOP, "from my_powers import square, cube"),
-        4,
-    ),
-    "jupyter_my_powers.py": (exported(MODULE) + DOUBLE + 'check("double", double)', 7),
+    "module cell, not run.ipynb": (notebook(MODULE), 6),
+    "jupyter_my_powers.py": (exported(MODULE) + DOUBLE + checked("double"), 7),
+    "marked cells.py": (f"# In[1]:\n{DOUBLE}1 / 0\n{SQUARE}\n# In[ ]:\n\n{CUBE}", 5),
     "colab.py": (
         "# Commented out IPython magic to ensure Python compatibility.\n"
         + "".join(f"# {line}\n" for line in MODULE.split("\n"))
@@ -124,13 +179,14 @@ CASES = {
     "damaged/deep.py": ("x = " + "1 + " * 20_000 + "1\n" + DOUBLE, 1),
     "damaged/long.py": (SCRIPT + "# more\n" * 50_000, 0),
     "ada/work.ipynb": (notebook(STARTER, "%run my_powers.py", "from extra import double"), 7),
-    "bob/work.ipynb": (notebook(MODULE, "import my_powers"), 6),
+    "bob/work.ipynb": (notebook(MODULE, "%run my_powers.py"), 6),
     "eve/work.qmd": (SITE["assignments/1-small-sums.qmd"], 6),
     "fay/work.zip": (b"PK", 0),
     "cy/my_powers.py": (SQUARE, 2),
-    "dee/work.ipynb": (
-        notebook("import importlib", "total = importlib.import_module('my_' + 'powers').ten()"),
-        8,
+    "dee/code/work.ipynb": (notebook("total = int(open('../data/n.txt').read())"), 8),
+    "gus_LATE_7_9051_hw-1.ipynb": (
+        notebook("from helpers import double", "total = int(open('data/N.txt').read())"),
+        15,
     ),
 }
 BESIDE = {
@@ -138,10 +194,16 @@ BESIDE = {
     "eve/my_powers.py": SQUARE + CUBE,
     "ada/extra.py": DOUBLE,
     "ada/.ipynb_checkpoints/work-checkpoint.ipynb": notebook(),
-    "bob/my_powers.py": STARTER.partition("\n")[2],
-    "dee/my_powers.py": "def ten():\n    return 10\n",
+    "bob/my_powers.py": SQUARE,
+    "dee/data/n.txt": "10",
+    "gus_7_9002_helpers.py": "double = None",
+    "gus_7_9003_n.txt": "0",
+    "gus_LATE_7_9052_helpers-1.py": DOUBLE,
+    "gus_LATE_7_9053_n-1.txt": "10",
+    "gus_LATE_7_9054_part b.py": SQUARE + CUBE,
     "__MACOSX/._work.ipynb": b"\0",
-    "report.pdf": b"%PDF",
+    "roster.csv": "",
+    "gus_7_9001_hw.ipynb": notebook("total = 0", DOUBLE),
 }
 
 
@@ -167,14 +229,14 @@ def batch(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_a_fault_costs_only_what_it_touches(batch, name):
+def test_the_total(batch, name):
     assert rows(batch[0] / "grades.csv")[name]["total"] == str(CASES[name][1])
 
 
 def test_the_table_has_a_row_for_each_submission(batch):
     table = rows(batch[0] / "grades.csv")
     assert set(table) == {*CASES, "'=1+1.py"}
-    assert list(table["broken function.py"].items()) == [
+    assert list(table["broken function.py"].items())[:-1] == [
         ("file", "broken function.py"),
         ("Part A", "1"),
         ("Part B", "4"),
@@ -182,11 +244,26 @@ def test_the_table_has_a_row_for_each_submission(batch):
         ("total", "13"),
         ("out of", "15"),
         ("left to mark", "0.5"),
-        ("notes", ""),
     ]
-    assert "damaged" in table["damaged/cut.ipynb"]["notes"]
-    assert "over 300,000 characters" in table["damaged/long.py"]["notes"]
-    assert table["in a function/loop.ipynb"]["notes"] == "Crashed or passed a limit: double."
+    assert table["saved/windows.py"]["notes"] == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "note"),
+    [
+        ("damaged/cut.ipynb", "damaged"),
+        ("damaged/long.py", "over 300,000 characters"),
+        ("in a function/loop.ipynb", "Crashed or passed a limit: double."),
+        ("saved tick.ipynb", "shows ✓ for total, which fails"),
+        ("saved cross.ipynb", "shows ✗ for total, which passes"),
+        ("helper mended later.ipynb", "right at the end: double."),
+        ("ada/work.ipynb", "my_powers.py was graded, since its cell is still the starter."),
+        ("bob/work.ipynb", "the cell was graded"),
+        ("gus_LATE_7_9051_hw-1.ipynb", "gus_7_9001_hw.ipynb was not run"),
+    ],
+)
+def test_a_row_that_needs_a_look_has_a_note(batch, name, note):
+    assert note in rows(batch[0] / "grades.csv")[name]["notes"]
 
 
 @pytest.mark.parametrize(
@@ -199,7 +276,7 @@ def test_the_table_has_a_row_for_each_submission(batch):
         ("in a function_syntax.ipynb", "syntax.ipynb, code cell 2, line 2: SyntaxError"),
         ("broken function.py", "broken function.py, line 9: SyntaxError"),
         ("pasted.py", "line 1: SyntaxError: invalid non-printable character U+00A0"),
-        ("ada_work.ipynb", "ada/work.ipynb with my_powers.py with extra.py"),
+        ("ada_work.ipynb", "ada/work.ipynb with extra.py with my_powers.py"),
     ],
 )
 def test_feedback_says_what_happened(batch, name, reason):
@@ -208,7 +285,7 @@ def test_feedback_says_what_happened(batch, name, reason):
 
 def test_the_terminal_shows_progress_and_nothing_that_submissions_print(batch):
     assert "100%" in batch[1]
-    assert "report.pdf" in batch[1]
+    assert "roster.csv" in batch[1]
     assert "xxx" not in batch[1]
     assert not strays()
 
@@ -253,7 +330,9 @@ def test_a_mistaken_command_is_refused(site, arguments, message):
 
 
 def test_missing_data_or_broken_checks_give_an_error_and_not_zeros(site):
-    done = grade(site, "ada.py", "--csv", "grades.csv", NO_DATA="1")
+    page = "assignments/1-small-sums.qmd"
+    write(site, {page: SITE[page].replace("[1, 2, 3, 4]", "open('data.csv').read()")})
+    done = grade(site, "ada.py", "--csv", "grades.csv")
     assert "Nothing was graded" in done.stdout
     assert "data.csv" in done.stdout
     write(site, {"src/tiny_checks.py": "import nothing_here"})

@@ -4,8 +4,10 @@ import pytest
 from grading import CUBE, DATA, DOUBLE, RIGHT, SITE, SQUARE, grade, notebook, rows, write
 from handins import zipped
 
+from coursekit.grade.assignment import find
 from coursekit.grade.submissions import collect
 from coursekit.posts import limits
+from coursekit.site import Site
 
 WORK = notebook(*RIGHT)
 
@@ -14,8 +16,9 @@ def found(folder, files):
     """Each row's name and fault, and the files that were left out."""
     write(folder / "in", files)
     (folder / "scratch").mkdir()
-    submissions, others = collect([folder / "in"], [], folder / "scratch")
-    return {s.name: s.fault for s in submissions}, [path.name for path in others]
+    assignment = find(Site(write(folder / "site", SITE)), "1")
+    submissions, others = collect([folder / "in"], assignment, folder / "scratch")
+    return {s.name: s.main.fault for s in submissions}, [path.name for path in others]
 
 
 def test_a_zip_is_graded_as_its_folder_is(tmp_path):
@@ -42,14 +45,12 @@ def test_a_zip_is_graded_as_its_folder_is(tmp_path):
         "Zoë_11_assignsubmission_file_/work.ipynb": "15",
     }
     assert "work.zip: the zip is damaged or incomplete" in said
-    assert "class.zip/Zoë_11_assignsubmission_file_/work.pdf" in said
     assert not list(temporary.rglob("work.*"))
 
 
 @pytest.mark.parametrize(
     ("files", "fault"),
     [
-        ({"notes.pdf": "%PDF"}, "it holds no .ipynb, .qmd, .py file."),
         ({"a/w.py": "", "a\\w.py": ""}, "a/w.py is in it twice"),
         ({"w.py": "#" * 2000}, "the zip's unpacked size is too large"),
     ],
@@ -67,13 +68,10 @@ def test_nothing_is_unpacked_outside_the_scratch_folder(tmp_path):
     assert not list(tmp_path.rglob("w.py"))
 
 
-def test_a_student_with_only_a_pdf_gets_a_row(tmp_path):
-    names = ["ada_101_9001_w.ipynb", "ada_101_9002_w.pdf", "bo_LATE_102_9003_w.pdf"]
-    names += ["bo_LATE_102_9004_x.pdf", "Cy_13_assignsubmission_file_/w.html", "roster.csv"]
-    table, others = found(tmp_path, dict.fromkeys(names, WORK))
-    assert table == {
-        "ada_101_9001_w.ipynb": "",
-        "bo_LATE_102_9003_w.pdf": "bo_LATE_102_9003_w.pdf came with no .ipynb, .qmd, .py file.",
-        "Cy_13_assignsubmission_file_/w.html": "w.html came with no .ipynb, .qmd, .py file.",
+def test_a_student_with_no_code_gets_a_row_that_says_so(tmp_path):
+    names = ["bo_LATE_102_9003_w.pdf", "cy_103_link.html", "anon_x7Bq2_text.html"]
+    site = write(tmp_path, SITE | {"class.zip": zipped(dict.fromkeys(names, "words"))})
+    grade(site, "class.zip", "--csv", "grades.csv")
+    assert {name: row["notes"] for name, row in rows(site / "grades.csv").items()} == {
+        name: f"{name} came with no .ipynb, .qmd, .py file." for name in names
     }
-    assert others == ["ada_101_9002_w.pdf", "bo_LATE_102_9004_x.pdf", "roster.csv"]

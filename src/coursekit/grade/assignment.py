@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 
 from coursekit import rubric
 from coursekit.errors import CourseError
-from coursekit.page import Page, module_name
+from coursekit.page import Page, check_names, module_name
 from coursekit.site import Site
 
 TIME_LIMIT = 20
@@ -24,10 +25,17 @@ class Assignment:
     items: list[rubric.Item]
     modules: dict[str, str]  # those that students write, in any assignment, with their starters
     time_limit: float
+    solution: list[str]  # the cells of the one that comes with the course, if it is there
 
     @property
     def automatic(self) -> list[rubric.Item]:
         return [item for item in self.items if item.automatic]
+
+    @cached_property
+    def answers(self) -> dict[str, str | None]:
+        """Those that earn points, each with the module that the page has it in, if any."""
+        homes = {name: module_name(cell) for cell in self.page.cells for name in check_names(cell)}
+        return {item.name: homes[item.name] for item in self.automatic}
 
     @property
     def title(self) -> str:
@@ -46,7 +54,11 @@ def find(site: Site, typed: str) -> Assignment:
     if not (isinstance(limit, int | float) and limit > 0):
         raise CourseError(f"{page.name}: `time-limit` must be a number of seconds, not {limit!r}.")
     modules = dict(_modules(site, names))
-    return Assignment(page, site.root / "assignments", checks, items, modules, limit)
+    solution = []
+    with suppress(CourseError, FileNotFoundError):
+        cells = site.page(page.name.replace("/", "/solutions/")).cells
+        solution = [cell.code for cell in cells]
+    return Assignment(page, site.root / "assignments", checks, items, modules, limit, solution)
 
 
 def _choose(typed: str, names: list[str]) -> str:

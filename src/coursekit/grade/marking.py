@@ -1,134 +1,126 @@
-"""Marks one submission. When a limit ends its process, a new one carries on with the rest."""
+"""Runs one submission's cells. If a limit ends its process, a new one goes past that step."""
 
+import shutil
+import tempfile
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
 
 from coursekit.errors import CourseError
 from coursekit.grade import process
-from coursekit.grade.program import Goal, Program
-from coursekit.grade.worker import MAIN, Job, Key
+from coursekit.grade.reading import Source
+from coursekit.grade.worker import TOO_SLOW, Job, Setting
 
-STATEMENTS_AN_ANSWER = 3  # all that an answer depends on may take this many time limits
+LIMITS_IN_ALL = 30  # a whole submission may take this many time limits
+UNDEFINED = "It was never defined."
 
 
-@dataclass(frozen=True)
-class Setting:
-    checks: str
-    imports: list[str]
-    seconds: float | None  # None for no limits
-    gigabytes: float
+class NoSandboxError(CourseError):
+    pass
 
 
 @dataclass(frozen=True)
 class Mark:
     passed: bool
     message: str
-    faults: tuple[str, ...] = ()  # in the statements that the answer depends on
-    stopped: bool = False  # whether it, or one of those, was ended by force
-
-
-def mark(program: Program, goals: list[Goal], setting: Setting) -> dict[str, Mark]:
-    marks = Attempt(program, goals, setting).finish()
-
-    def failed() -> list[Goal]:
-        return [goal for goal in goals if not marks[goal.name].passed]
-
-    def try_again(again: list[Goal]) -> None:
-        later = Attempt(program, again, setting).finish()
-        marks.update({name: mark for name, mark in later.items() if mark.passed})
-
-    in_time = [goal for goal in failed() if not marks[goal.name].stopped]
-    try_again([program.in_full(goal) for goal in in_time if program.may_need_more(goal)])
-    try_again([final for goal in failed() if (final := program.revised(goal))])
-    return marks
+    mended: bool = False  # wrong at the student's last check, and right at the end
 
 
 @dataclass
-class Attempt:
-    program: Program
-    goals: list[Goal]
+class Run:
+    cells: list[Source]
+    files: dict[PurePath, Path]  # to copy into its folder, by their names there
+    main: PurePath
     setting: Setting
     marks: dict[str, Mark] = field(default_factory=dict)
-    faults: dict[Key, str] = field(default_factory=dict)
-    stopped: set[Key] = field(default_factory=set)  # and so not to be run again
-    lost: dict[Key, float] = field(default_factory=dict)  # the seconds that those took
+    errors: list[str] = field(default_factory=list)
+    stopped: dict[str, str] = field(default_factory=dict)  # why, for each step that was
+    spent: float = 0
+    finished: bool = False
 
-    def finish(self) -> dict[str, Mark]:
-        statements = self.program.statements
-        self.faults |= {index: each.fault for index, each in enumerate(statements) if each.fault}
-        while goals := [goal for goal in self.goals if goal.name not in self.marks]:
-            before = len(self.marks) + len(self.stopped)
-            self._run(goals)
-            if "" in self.faults or before == len(self.marks) + len(self.stopped):
-                reason = self.faults.get("", "its process ended")
-                raise CourseError(f"The checks in {self.setting.checks} could not start: {reason}")
-        for goal in self.goals:
-            known = sorted(index for index in goal.needs if index in self.faults)
-            faults = tuple(f"{statements[index].place}: {self.faults[index]}" for index in known)
-            stopped = bool(self.stopped & {goal.name, *goal.needs})
-            self.marks[goal.name] = replace(self.marks[goal.name], faults=faults, stopped=stopped)
-        return self.marks
+    def finish(self) -> "Run":
+        while not self.finished and not self._out_of_time():
+            before = len(self.stopped)
+            with tempfile.TemporaryDirectory(prefix="grade-", ignore_cleanup_errors=True) as folder:
+                self._attempt(self._job(Path(folder).resolve()))
+            if len(self.stopped) == before:
+                break
+        missing = UNDEFINED if self.finished else "The run was stopped before it was checked."
+        self.marks = dict.fromkeys(self.setting.answers, Mark(False, missing)) | self.marks
+        return self
 
-    def _job(self, goals: list[Goal]) -> Job:
-        statements = self.program.statements
-        needed = {index for goal in goals for index in goal.needs if not statements[index].fault}
-        steps: list[tuple[Key, str, str]] = []
-        for index in range(len(statements) + 1):
-            steps += [(goal.name, MAIN, goal.code) for goal in goals if goal.end == index]
-            if index in needed - self.stopped:
-                steps.append((index, statements[index].module, statements[index].code))
-        setting = self.setting
-        return Job(setting.checks, setting.imports, self.program.modules, steps, setting.seconds)
+    def place(self, step: str) -> str:
+        """For a check, its answer. For a statement, its cell."""
+        cell, _, name = step.partition(" ")
+        if name in self.setting.answers:
+            return name
+        return self._place(int(cell), 1) if cell.isdecimal() else "between cells"
 
-    def _run(self, goals: list[Goal]) -> None:
-        """Run one process, until it is done or something in it has to be stopped."""
-        running: Key = ""
-        seconds, memory = defaultdict[Key, float](float, self.lost), Counter[Key]()
-        with process.started(self._job(goals)) as watched:
-            while True:
+    def _place(self, index: int, line: int) -> str:
+        if index not in range(len(self.cells)):
+            return "At the end"
+        cell = self.cells[index]
+        blank = len(cell.code) - len(cell.code.lstrip("\n"))  # IPython does not count these
+        return f"{cell.place}, line {cell.line + blank + line - 1}"
+
+    def _job(self, folder: Path) -> Job:
+        work = folder / "work"
+        (work / self.main).parent.mkdir(parents=True)
+        for name, path in self.files.items():
+            (work / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, work / name)
+        codes = [cell.code for cell in self.cells]
+        return Job(self.setting, codes, folder, work / self.main, dict(self.stopped))
+
+    def _attempt(self, job: Job) -> None:
+        """Follow one process, until it is done or one of its steps has to be stopped."""
+        self.marks, self.errors = {}, []
+        step, seconds, memory = "", defaultdict[str, float](float), Counter[str]()
+        with process.started(job) as watched:
+            while not self._out_of_time():
                 try:
                     message, took, grew = watched.listen()
                 except EOFError:
-                    return self._stop(running, "It crashed Python, or made it exit.")
-                seconds[running] += took
-                memory[running] += grew
+                    self.stopped.setdefault(step, "It crashed Python, or made it exit.")
+                    return
+                if step:  # what the libraries take is not the student's doing
+                    self.spent += took
+                    seconds[step] += took
+                    memory[step] += grew
                 match message:
-                    case ["begin", key]:
-                        running = key
-                    case ["error", key, text]:
-                        self.faults[key] = text
-                    case ["verdict", name, passed, text]:
-                        self.marks.setdefault(name, Mark(passed, text))
-                    case ["done", _]:
-                        return None
-                if self._over_limit(goals, seconds, memory):
-                    return None
+                    case ["begin", str(key)]:
+                        step = key
+                    case ["error", int(cell), int(line), str(text)]:
+                        self.errors.append(f"{self._place(cell, line)}: {text}")
+                    case ["verdict", int(cell), str(name), bool(passed), str(text)]:
+                        self._record(name, passed, text, at_end=cell == len(self.cells))
+                    case ["interrupted", str(key), str(reason)]:
+                        self.stopped[key] = reason
+                    case ["unconfined", reason] if not step:
+                        raise NoSandboxError(reason)
+                    case ["unready", reason] if not step:
+                        raise CourseError(f"{self.setting.checks} could not start: {reason}")
+                    case ["done"]:
+                        self.finished = True
+                        return
+                if self._over_limit(step, seconds[step], memory):
+                    return
 
-    def _over_limit(
-        self, goals: list[Goal], seconds: dict[Key, float], memory: Counter[Key]
-    ) -> bool:
+    def _record(self, name: str, passed: bool, message: str, at_end: bool) -> None:
+        checked_before = at_end and name in self.marks
+        if passed or not checked_before:
+            self.marks[name] = Mark(passed, message, mended=checked_before)
+
+    def _over_limit(self, step: str, seconds: float, memory: Counter[str]) -> bool:
         limit, gigabytes = self.setting.seconds, self.setting.gigabytes
-        del memory[""]  # what the libraries take is not the student's doing
-        if limit is None:
-            return False
-        if memory.total() > gigabytes * 1e9:
+        if limit and memory.total() > gigabytes * 1e9:
             [(greediest, _)] = memory.most_common(1)
-            self._stop(greediest, f"It was stopped for using over {gigabytes:g} GB of memory.")
+            self.stopped[greediest] = f"It was stopped for using over {gigabytes:g} GB of memory."
             return True
-        for key in seconds.keys() - self.stopped - {""}:
-            if seconds[key] > limit:
-                self.lost[key] = limit
-                self._stop(key, f"It was stopped after {limit:g} s. Is there an endless loop?")
-                return True
-        allowed = STATEMENTS_AN_ANSWER * limit
-        for goal in (goal for goal in goals if goal.name not in self.marks):
-            if sum(seconds.get(index, 0) for index in goal.needs) >= allowed:
-                self._stop(goal.name, f"The code that it depends on took over {allowed:g} s.")
-                return True
+        if limit and seconds > 1.2 * limit + 0.5:  # it is asleep, or has ignored its interrupt
+            self.stopped[step] = TOO_SLOW.format(limit)
+            return True
         return False
 
-    def _stop(self, key: Key, reason: str) -> None:
-        self.stopped.add(key)
-        self.faults.setdefault(key, reason)
-        if key and isinstance(key, str):
-            self.marks.setdefault(key, Mark(False, reason))
+    def _out_of_time(self) -> bool:
+        return bool(self.setting.seconds and self.spent > LIMITS_IN_ALL * self.setting.seconds)

@@ -5,7 +5,6 @@ import multiprocessing
 import os
 import signal
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Iterator
@@ -16,7 +15,6 @@ from typing import Any
 import psutil
 
 from coursekit.grade import worker
-from coursekit.programs import python_path
 
 # Only on Linux is it safe to fork once the numerical libraries are loaded.
 FORKS = sys.platform == "linux"
@@ -24,10 +22,16 @@ TICK, LONGEST_MESSAGE = 0.1, 100_000
 ASLEEP = {psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP}
 # Time on the wall always counts a little, and more where the system cannot say who is asleep.
 WALL_SHARE = 1 / 100 if sys.platform == "linux" else 1 / 3
+INHERITED = [
+    *["PATH", "HOME", "LANG", "LC_ALL", "TZ", "TMPDIR", "LD_LIBRARY_PATH", "XDG_CACHE_HOME"],
+    *["SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "TEMP", "USERPROFILE", "APPDATA"],  # Windows
+]
 ENVIRONMENT = {
     **dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"),
     "CUDA_VISIBLE_DEVICES": "",
     "MPLBACKEND": "agg",
+    "USER": "student",
+    "PYTHONUTF8": "1",
     "PYTHONHASHSEED": "0",
     "PYTHONDONTWRITEBYTECODE": "1",
     "PYTHONBREAKPOINT": "0",
@@ -39,15 +43,22 @@ stopping = threading.Event()
 _one_at_a_time = threading.Lock()  # multiprocessing's list of children is not safe among threads
 
 
-def prepare(library: Path, imports: list[str]) -> None:
-    """Set up what every process inherits. Call this once, before the first is started."""
+@contextmanager
+def prepared(library: Path, imports: list[str], variables: dict[str, str]) -> Iterator[None]:
+    """Within this, a process starts with the library on its path and no secret in its memory."""
+    before = dict(os.environ)
+    os.environ.clear()
+    os.environ.update({name: before[name] for name in INHERITED if name in before})
+    os.environ.update(ENVIRONMENT | variables, PYTHONPATH=str(library))
     sys.path.insert(0, str(library))
-    os.environ.update(ENVIRONMENT, PYTHONPATH=python_path(library))
-    for name, value in os.environ.items():  # the processes work in other folders
-        if name.endswith(("_DATA", "_CACHE")) and value and Path(value).is_dir():
-            os.environ[name] = str(Path(value).absolute())
     if FORKS:
         multiprocessing.set_forkserver_preload(["coursekit.cli", worker.__name__, *imports])
+    try:
+        yield
+    finally:
+        sys.path.remove(str(library))
+        os.environ.clear()
+        os.environ.update(before)
 
 
 class Watched:
@@ -98,21 +109,20 @@ class Watched:
 @contextmanager
 def started(job: worker.Job) -> Iterator[Watched]:
     context: Any = multiprocessing.get_context("forkserver" if FORKS else "spawn")
-    with tempfile.TemporaryDirectory(prefix="grade-", ignore_cleanup_errors=True) as folder:
-        ours, theirs = context.Pipe()
-        child = context.Process(target=worker.work, args=(job, folder, theirs))
-        with _one_at_a_time, theirs:
-            child.start()
-        watched = None
-        try:
-            watched = Watched(child.pid, ours)
-            yield watched
-        finally:
-            _end(child.pid, watched, folder)
-            ours.close()
-            with _one_at_a_time:
-                child.join()
-                child.close()
+    ours, theirs = context.Pipe()
+    child = context.Process(target=worker.work, args=(job, theirs))
+    with _one_at_a_time, theirs:
+        child.start()
+    watched = None
+    try:
+        watched = Watched(child.pid, ours)
+        yield watched
+    finally:
+        _end(child.pid, watched, str(job.folder))
+        ours.close()
+        with _one_at_a_time:
+            child.join()
+            child.close()
 
 
 def _end(pid: int, watched: Watched | None, folder: str) -> None:

@@ -1,19 +1,21 @@
-"""The code in a file that a student has handed in."""
+"""The cells of a file that a student has handed in, and the verdicts saved in it."""
 
+import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from coursekit.errors import CourseError
+from coursekit.grade import scripts
 from coursekit.page import CELL, FENCE, INCLUDE, OPTION, Line, until
 from coursekit.text import cell_sources, read_text
 
 KINDS = (".ipynb", ".qmd", ".py")
 MOST_BYTES, MOST_CODE = 50_000_000, 300_000
-# Colab's "Download .py" puts a comment sign before each line of a cell that starts with %%.
-COLAB = re.compile(r"^# Commented out IPython magic.*\n(# %%.*\n(?:#.*\n?)*)", re.MULTILINE)
+VERDICT = re.compile(r"(✓) (\w+) is right\.|✗ (\w+) is not right yet\.")
 
 
 class Source(NamedTuple):
@@ -36,7 +38,7 @@ def cells_of(path: Path, fragments: Path | None = None) -> list[Source]:
         if kind == ".ipynb":
             cells = _notebook(path)
         else:
-            cells = list(_script(path) if kind == ".py" else _quarto(fragments, path))
+            cells = _script(path) if kind == ".py" else list(_quarto(fragments, path))
     except OSError as error:
         raise CourseError(f"{path.name} cannot be opened: {error.strerror}.") from None
     if sum(len(cell.code) for cell in cells) > MOST_CODE:
@@ -78,15 +80,23 @@ def _quarto(fragments: Path | None, path: Path) -> Iterator[Source]:
                 yield Source(code, path.name, line.number + 1, module[1] if module else None)
 
 
-def _script(path: Path) -> Iterator[Source]:
+def _script(path: Path) -> list[Source]:
     try:
         text = decode_source(path.read_bytes())
     except (SyntaxError, UnicodeError):
         raise CourseError(f"{path.name}: this is not UTF-8 text. Save it again as UTF-8.") from None
-    start = 0
-    for found in COLAB.finditer(text):
-        yield Source(text[start : found.start()], path.name, text.count("\n", 0, start) + 1)
-        cell = re.sub(r"(?m)^# ?", "", found[1])
-        yield Source(cell, path.name, text.count("\n", 0, found.start(1)) + 1)
-        start = found.end()
-    yield Source(text[start:], path.name, text.count("\n", 0, start) + 1)
+    if len(text) > MOST_CODE:  # refused by the caller, so not worth splitting
+        return [Source(text, path.name)]
+    return [Source(code, path.name, line) for code, line in scripts.cells(text)]
+
+
+def saved_verdicts(path: Path) -> dict[str, bool]:
+    """The last tick or cross that a notebook shows for each answer."""
+    verdicts = {}
+    if path.suffix.lower() == ".ipynb":
+        for cell in json.loads(path.read_bytes())["cells"]:
+            with suppress(TypeError, AttributeError):  # damaged outputs cost no points
+                text = "".join("".join(output.get("text", "")) for output in cell.get("outputs"))
+                for tick, right, wrong in VERDICT.findall(text):
+                    verdicts[right or wrong] = bool(tick)
+    return verdicts

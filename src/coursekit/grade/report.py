@@ -24,7 +24,7 @@ FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 # Some spreadsheets cut a line at semicolons and tabs, whatever the quotes say.
 LATER_FORMULA = re.compile(r"""(?<=[;\t\n])(?=[\s"]*[=+\-@＝＋－＠])""")
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-MOST_FAULTS = 3
+MOST_ERRORS = 10
 
 
 @dataclass
@@ -32,6 +32,7 @@ class Result:
     submission: Submission
     marks: dict[str, Mark] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)  # that its cells raised
 
     def earned(self, items: list[Item]) -> Fraction:
         return total([i for i in items if i.name in self.marks and self.marks[i.name].passed])
@@ -63,10 +64,7 @@ def printable(text: str) -> str:
 
 def feedback(assignment: Assignment, result: Result) -> str:
     submission, automatic = result.submission, assignment.automatic
-    files = [
-        submission.name,
-        *(p.name for p in submission.modules.values()),
-    ]
+    files = [submission.name, *(file.path.name for file in submission.others)]
     lines = [assignment.title, " with ".join(files), "", *result.notes]
     earned, possible = number(result.earned(automatic)), number(total(automatic))
     lines.append(f"Points from the checks: {earned} of {possible}")
@@ -76,6 +74,9 @@ def feedback(assignment: Assignment, result: Result) -> str:
         lines += ["", f"{part}: {title}".removesuffix(": ")]
         for item in (item for item in assignment.items if item.part == part):
             lines += (textwrap.indent(line, "  ") for line in _item(item, result))
+    if result.errors:
+        lines += ["", "Errors, when it was run from the top:"]
+        lines += (textwrap.indent(error, "  ") for error in result.errors[:MOST_ERRORS])
     return printable("\n".join(lines) + "\n")
 
 
@@ -87,8 +88,8 @@ def _item(item: Item, result: Result) -> Iterator[str]:
         yield f"✓ {item.name}: {points} of {points}"
     else:
         yield f"✗ {item.name}: 0 of {points}"
-        for reason in [*mark.faults[:MOST_FAULTS], mark.message] if mark else []:
-            yield textwrap.indent(reason, "    ")
+        if mark:
+            yield textwrap.indent(mark.message, "    ")
 
 
 def require_place(site: Site, path: Path) -> None:

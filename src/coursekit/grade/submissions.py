@@ -1,148 +1,215 @@
-"""Sorts the files that were handed in into submissions."""
+"""Sorts the files that were handed in into submissions, one for each student."""
 
 import glob
+import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import NamedTuple
+from pathlib import Path, PurePath
+from typing import Any
 
 from coursekit.errors import CourseError
 from coursekit.files import matching
-from coursekit.grade.reading import KINDS, cells_of
-from coursekit.grade.unpacking import File, files_of
+from coursekit.grade import exports
+from coursekit.grade.assignment import Assignment
+from coursekit.grade.exports import Student
+from coursekit.grade.handed import Handed, plain
+from coursekit.grade.reading import KINDS
+from coursekit.grade.unpacking import files_of
 
-WRAPPED = re.compile(r"\.(zip|7z|rar|tar|gz|tgz|ipynb\.(json|txt))$", re.IGNORECASE)
-COPY = r"(?:_\d+)?"  # what a browser or a course site adds to a name that is taken
-FILE_ID = re.compile(r"(?<=\d_)\d+_$")  # Canvas: student_userid_fileid_name
-STUDENT = re.compile(r"([^/]*?_\d+)_(?:\d+_|assignsubmission_)")  # as Canvas and Moodle name work
+# What a student might hand in instead of code. Such a file is never shared among rows.
+INSTEAD = re.compile(
+    r"\.(pdf|html?|docx?|url|webloc|zip|7z|rar|tar|gz|tgz|ipynb\.(json|txt))$", re.IGNORECASE
+)
 
 
 @dataclass
 class Submission:
-    name: str
-    path: Path
-    modules: dict[str, Path] = field(default_factory=dict)
-    fault: str = ""  # why there is nothing to grade
-
-
-class Named(NamedTuple):
     name: str  # of its row
-    whole: Path  # from the current folder, with each zip as a folder
-    file: File
+    main: Handed  # the file to run
+    others: list[Handed] = field(default_factory=list)
+    student: Student = field(default_factory=Student)
 
 
 def collect(
-    paths: list[Path], known: Collection[str], scratch: Path
+    paths: list[Path], assignment: Assignment, scratch: Path
 ) -> tuple[list[Submission], list[Path]]:
-    """The submissions, and the files of other kinds. `known` names the course's own modules."""
-    work, others = list[Named](), list[Named]()
-    for each in _handed_in(paths, scratch):
-        is_work = each.file.path.suffix.lower() in KINDS or WRAPPED.search(each.name)
-        (work if is_work or not each.file.inner.parts else others).append(each)
-    # A student who handed in only a PDF must not be lost among the PDFs of the others.
-    students = {None, *(_student(each.name) for each in work)}
-    for each in others[:]:
-        if (student := _student(each.name)) not in students:
-            students.add(student)
-            others.remove(each)
-            fault = f"{each.file.path.name} came with no {', '.join(KINDS)} file."
-            work.append(each._replace(file=each.file._replace(fault=fault)))
-    uses = Counter(each.name for each in work)
-    folders, found = defaultdict[Path, list[Submission]](list), list[Submission]()
-    for name, whole, (path, _, fault) in work:
-        submission = Submission(name if uses[name] == 1 else whole.as_posix(), path, fault=fault)
-        # Work that cannot be read still gets its row, so that its student is not overlooked.
-        (folders[path.parent.resolve()] if path.suffix.lower() in KINDS else found).append(
-            submission
-        )
-    found += [each for folder in folders.values() for each in _join(folder, known)]
+    """The submissions, and the files that belong to none."""
+    files = _handed_in(paths, assignment, scratch)
+    students, rest = _by_system(files)
+    groups = [*students, *((Student(), group) for group in _by_folder(rest, top=True))]
+    found = []
+    for student, group in groups:
+        main = max(group, key=lambda file: _rank(file, group))
+        found.append(Submission(main.name, main, [f for f in group if f is not main], student))
     if not found:
         raise CourseError(f"There is no {', '.join(KINDS)} file to grade there.")
-    # A course site's receipts matter least.
-    unread = sorted((each.whole for each in others), key=lambda path: path.suffix == ".txt")
-    return sorted(found, key=lambda submission: submission.name.casefold()), unread
+    uses = Counter(submission.name for submission in found)
+    for submission in found:
+        if uses[submission.name] > 1:
+            submission.name = submission.main.whole.as_posix()
+        if submission.main.path in paths:
+            submission.others += _modules_beside(submission, assignment)
+    placed = {file for _, group in groups for file in group}
+    left = [file.whole for file in rest if file not in placed]
+    return sorted(found, key=lambda submission: submission.name.casefold()), left
 
 
-def _handed_in(paths: list[Path], scratch: Path) -> list[Named]:
-    named: dict[Path, Named] = {}  # by true path, so that none counts twice
-    paths = [path for pattern in paths for path in _existing(pattern)]
+def _handed_in(paths: list[Path], assignment: Assignment, scratch: Path) -> list[Handed]:
+    files: dict[Path, Handed] = {}  # by absolute path, so that none counts twice
+    for pattern in paths:
+        if not matching(pattern):
+            raise CourseError(f"There is no file or folder called {pattern}.")
+    paths = [path for pattern in paths for path in matching(pattern)]
     for given in paths:
         # With `submissions/*`, a folder's name may be all that says whose work it holds.
         owner = Path(given.name if len(paths) > 1 else "")
-        for file in files_of(given, scratch):
-            name = (owner / file.inner).as_posix() if file.inner.parts else given.name
-            whole = given / file.inner
-            named.setdefault(whole.resolve(), Named(name, whole, file))
-    return list(named.values())
+        for path, inner, fault in files_of(given, scratch):
+            name = (owner / inner).as_posix() if inner.parts else given.name
+            absolute = Path(os.path.abspath(given / inner))  # noqa: PTH100
+            file = Handed(path, name, given / inner, absolute, assignment, fault)
+            files.setdefault(absolute, file)
+    return list(files.values())
 
 
-def _student(name: str) -> str | None:
-    found = STUDENT.search(name)
-    return found[1] if found else None
+def _by_system(files: list[Handed]) -> tuple[list[tuple[Student, list[Handed]]], list[Handed]]:
+    """The files whose names say whose they are, by student, and the rest."""
+    lists = [file for file in files if file.path.name == exports.GRADESCOPE_LIST]
+    listed = {key: s for file in lists for key, s in exports.gradescope_students(file.path).items()}
+    identities = {}
+    for file in files:
+        # The folder or zip that was named on the command line may be one student's.
+        above = PurePath(*file.local.parts[-len(PurePath(file.name).parts) - 1 :])
+        if identity := exports.identify(PurePath(file.name)) or exports.identify(above):
+            identities[file] = identity
+    # Canvas gives no two files one number, so hw_3_2027_ada.py and hw_3_2027_bo.py are not its.
+    numbered = defaultdict(set)
+    for student, name, order in identities.values():
+        if student.system == "Canvas" and order:
+            numbered[student.id, order].add((student.name, name.parts[0]))
+    students: dict[tuple[str, str], tuple[Student, list[Handed]]] = {}
+    for file, (student, name, order) in sorted(identities.items(), key=lambda each: each[1].order):
+        if len(numbered[student.id, order]) > 1:
+            del identities[file]
+            continue
+        file.local, file.order = name, order
+        dated = 0 < order <= 31  # as in ada_2027_10_05.py, where the name is all that differs
+        key = student.system, (student.name if dated else "") + (student.id or student.name)
+        if student.system == "Gradescope":
+            student = listed.get(f"submission_{student.id}", student)
+        students[key] = student, [*students.get(key, (student, []))[1], file]
+    return list(students.values()), [f for f in files if f not in identities and f not in lists]
 
 
-def _existing(path: Path) -> list[Path]:
-    if not (found := matching(path)):
-        raise CourseError(f"There is no file or folder called {path}.")
-    return found
+def _by_folder(files: list[Handed], top: bool) -> Iterator[list[Handed]]:
+    """A folder with one piece of work is one student's. Any other is a class's."""
+    depth = len(os.path.commonprefix([file.local.parts[:-1] for file in files]))
+    folders = defaultdict(list)
+    for file in files:
+        file.local = PurePath(*file.local.parts[depth:])
+        folders[file.local.parts[0] if file.local.parent.parts else ""].append(file)
+    in_use = [name for name, folder in folders.items() if any(map(_could_be_work, folder))]
+    works = [file for file in files if _is_work(file, files, top)]
+    if top:  # here, hw.ipynb and hw (1).ipynb are two students' downloads
+        one_student = len(works) == 1 and (len(in_use) == 1 or works[0] in folders[""])
+    else:
+        candidates = works or [file for file in files if file.is_code]
+        pieces = {f.original for f in candidates if f.problem or f.answers}
+        one_student = len(pieces) <= 1
+    if one_student:
+        yield files
+        return
+    loose = []
+    for name, folder in folders.items():
+        if name and name in in_use:
+            yield from _by_folder(folder, top=False)
+        else:
+            loose += folder
+    yield from _by_prefix(loose, [file for file in works if file in loose])
 
 
-def _join(files: list[Submission], known: Collection[str]) -> list[Submission]:
-    """One folder's files, with each module joined to the work of the student who wrote it."""
-    if len(files) == 1:
-        _look_beside(files[0], known)
-    scripts = [file for file in files if file.path.suffix.lower() == ".py"]
-    modules = {s.path: found for s in scripts if (found := _as_module(s.path, known))}
-    documents = [file for file in files if file not in scripts]
-    if len(documents) == 1:  # a student's folder, perhaps, with helpers of their own
-        for path in (script.path for script in scripts):
-            if _mentions(documents[0].path, rf"\b(from|import|run) +{re.escape(path.stem)}\b"):
-                modules.setdefault(path, ("", path.stem))
-    mains = [file for file in files if file.path not in modules]
-    for path, (owner, module) in sorted(modules.items(), key=lambda each: -len(each[1][0])):
-        for submission in _work_of(owner, mains):
-            submission.modules.setdefault(module, path)
-    joined = {path for main in mains for path in main.modules.values()}
-    return [file for file in files if file.path not in joined]
+def _could_be_work(file: Handed) -> bool:
+    return file.is_code or bool(INSTEAD.search(file.name))
 
 
-def _work_of(owner: str, mains: list[Submission]) -> list[Submission]:
-    if not owner:  # a module among many students' files could be anybody's
-        return mains if len({_plain(main.path.stem) for main in mains}) == 1 else []
-    theirs = [main for main in mains if f"{_plain(main.path.stem)}_".startswith(owner)]
-    if re.search(r"\d_$", owner):  # a student's number
-        return theirs
+def _is_work(file: Handed, files: list[Handed], top: bool) -> bool:
+    """Whether it is a file to run, and not a module or a helper of one."""
+    if not file.is_script:
+        return file.is_code
+    beside = [f for f in files if f.is_code and f.local.parent == file.local.parent]
+    mains = [f for f in beside if not f.module]
+    if file.module:
+        closer = (f for f in beside if f.module == file.module and f.prefix > file.prefix)
+        taken = {work for other in closer for work in _named_by(other.prefix, mains)}
+        return top and taken.issuperset(_named_by(file.prefix, mains))
+    if any(other.uses(file.local.name) for other in files if other is not file):
+        # A script with answers is not handed to a classmate who imports it.
+        return len(mains) > 2 and top and bool(file.answers)
+    return not _helped(file, [other for other in mains if other is not file])
+
+
+def _by_prefix(files: list[Handed], works: list[Handed]) -> Iterator[list[Handed]]:
+    """Several students' files side by side, where ada_helpers.py goes with ada_hw.ipynb."""
+    groups = {work: [work] for work in works}
+    documents = [work for work in works if not work.module]
+    for file in (file for file in files if file not in groups):
+        if file.module:
+            owners = _named_by(file.prefix, documents)
+        elif INSTEAD.search(file.name):
+            stem = f"{plain(file.local.stem)}_"
+            owners = [w for w in works if stem.startswith(f"{plain(w.local.stem)}_")]
+            owners = (owners or _named_by(stem, works))[:1]
+        else:
+            owners = _helped(file, works) or [w for w in works if w.uses(file.local.name)]
+        for owner in owners:
+            groups[owner].append(file)
+        if not owners and _could_be_work(file):
+            yield [file]  # so that its student is not overlooked
+    yield from groups.values()
+
+
+def _helped(file: Handed, works: list[Handed]) -> list[Handed]:
+    """Those that use this file under its name less their own prefix."""
+    name = file.local.name
+    for cut in reversed([found.end() for found in re.finditer(r"[-_ ]", name)]):
+        owners = _named_by(f"{plain(name[:cut])}_", works)
+        if owners := [work for work in owners if work.uses(name[cut:])]:
+            return owners
+    return []
+
+
+def _named_by(prefix: str, works: list[Handed]) -> list[Handed]:
+    stems = {work: f"{plain(work.local.stem)}_" for work in works}
+    if not prefix:  # a module among many students' files could be anybody's
+        documents = {stem for work, stem in stems.items() if not work.is_script}
+        only = documents or set(stems.values())
+        return [work for work in works if only == {stems[work]}]
     # What is Wei's goes with wei_hw, and not with wei_zhang_hw.
-    words = [len(re.findall(r"_\D", _plain(main.path.stem))) for main in theirs]
-    return [main for main, count in zip(theirs, words, strict=True) if count == min(words)]
+    words = {w: len(re.findall(r"_\D", s)) for w, s in stems.items() if s.startswith(prefix)}
+    return [work for work, count in words.items() if count == min(words.values())]
 
 
-def _as_module(path: Path, known: Collection[str]) -> tuple[str, str] | None:
-    """What has been put before a module's name to say whose it is, and that name."""
-    for module in known:
-        if found := re.fullmatch(rf"(.*_)?{_plain(module)}{COPY}", _plain(path.stem)):
-            owner = FILE_ID.sub("", found[1] or "")
-            # A whole notebook, saved as a script, can have such a name too.
-            return None if owner and _mentions(path, r"writefile|\bcheck\(") else (owner, module)
-    return None
+def _rank(file: Handed, files: list[Handed]) -> tuple[Any, ...]:
+    """Of a student's files, the one to run ranks highest."""
+    others = [other for other in files if other is not file]
+    replaced = any(f.original == file.original and f.age > file.age for f in others)
+    answers = file.answers
+    is_module = file.is_script and (
+        file.module is not None
+        or any(other.uses(file.original.name) for other in others)
+        or all(file.assignment.answers[name] for name in answers)
+    )
+    readable = file.is_code and not file.problem
+    kind = not file.is_script, file.is_code
+    return not replaced, readable, not is_module, len(answers), kind, file.age
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "_", name.casefold()).rstrip("_")
-
-
-def _look_beside(submission: Submission, known: Collection[str]) -> None:
-    """A notebook that is alone in its folder has the modules there, as it does in Jupyter."""
-    path = submission.path
+def _modules_beside(submission: Submission, assignment: Assignment) -> Iterator[Handed]:
+    """A notebook that is alone in its folder has the course's modules there, as in Jupyter."""
+    path = submission.main.path
     if path.suffix != ".py" and [*path.parent.glob(f"*{glob.escape(path.suffix)}")] == [path]:
-        beside = {module: path.with_name(f"{module}.py") for module in known}
-        submission.modules |= {module: file for module, file in beside.items() if file.is_file()}
-
-
-def _mentions(path: Path, pattern: str) -> bool:
-    with suppress(CourseError):  # it is reported when it is graded
-        return any(re.search(pattern, cell.code) for cell in cells_of(path))
-    return False
+        taken = {file.module for file in submission.others}
+        for module in assignment.modules.keys() - taken:
+            if (file := path.with_name(f"{module}.py")).is_file():
+                yield Handed(file, file.name, file, PurePath(file.name), assignment)

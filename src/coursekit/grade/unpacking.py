@@ -7,11 +7,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coursekit.errors import CourseError
+from coursekit.grade.exports import identify
 from coursekit.grade.reading import KINDS
 from coursekit.posts import archive, limits
 from coursekit.posts.handin import handed_in
 
 HIDDEN = re.compile(r"\..*|~\$.*|Thumbs\.db")
+
+
+class EveryKind:
+    def __contains__(self, suffix: object) -> bool:
+        return True
 
 
 class File(NamedTuple):
@@ -25,23 +31,31 @@ def files_of(given: Path, scratch: Path) -> Iterator[File]:
     return _files(given, Path(), scratch, archive.Budget(), 0)
 
 
+def _named(file: File) -> bool:
+    """Whether its name says whose it is, from inside its zip."""
+    return identify(Path(file.path.parent.name, file.path.name)) is not None
+
+
 def _files(
     top: Path, inner: Path, scratch: Path, budget: archive.Budget, depth: int
 ) -> Iterator[File]:
     if top.is_dir():
         for path in handed_in(top):
-            if not HIDDEN.fullmatch(path.name):
-                own = budget if depth else archive.Budget()  # a folder's zips share no limit
-                yield from _files(path, inner / path.relative_to(top), scratch, own, depth)
+            # A link could bring one of the instructor's files into the sandbox.
+            if path.is_symlink():
+                yield File(path, inner / path.relative_to(top), f"{path.name} is only a link.")
+            elif path.is_file() and not HIDDEN.fullmatch(path.name):
+                shared = budget if depth else archive.Budget()  # a folder's zips share no limit
+                yield from _files(path, inner / path.relative_to(top), scratch, shared, depth)
     elif top.suffix.lower() == ".zip" and depth < limits.ZIP_DEPTH:
         folder = Path(tempfile.mkdtemp(dir=scratch))
         try:
-            for name in archive.unpack(top, folder, budget, KINDS):
+            for name in archive.unpack(top, folder, budget, EveryKind()):
                 if name.lower().endswith((*KINDS, ".zip")):  # or work would go unmarked, unnoticed
                     raise CourseError(f"{name} is in it twice, or points outside it.")
             files = list(_files(folder, inner, scratch, budget, depth + 1))
-            if not any(file.fault or file.path.suffix.lower() in KINDS for file in files):
-                raise CourseError(f"it holds no {', '.join(KINDS)} file.")
+            if not any(f.fault or f.path.suffix.lower() in KINDS or _named(f) for f in files):
+                files = [File(top, inner)]  # it may be data
         except CourseError as error:
             files = [File(top, inner, f"{top.name}: {error}")]
         yield from files

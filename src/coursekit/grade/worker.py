@@ -1,140 +1,257 @@
-"""Runs in a submission's own process: executes its statements, and checks its answers."""
-
-import __future__
+"""Runs in a submission's own process: executes its cells in IPython, and reports each check."""
 
 import builtins
 import copy
 import gc
 import importlib
-import io
 import json
 import os
+import signal
 import sys
 import tempfile
-from contextlib import suppress
-from dataclasses import dataclass
-from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
-from types import ModuleType
+from pathlib import Path
 from typing import Any
 
-MAIN = "__main__"
+from ipykernel.zmqshell import KernelMagics
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from coursekit.grade import sandbox
+
 MARK = "COURSE_GRADING"  # in the environment of whatever a submission starts
 MOST_CHARACTERS, LARGEST_FILE = 1500, 200_000_000
+TOO_SLOW = "It was stopped after {:g} s. Is there an endless loop?"
 
-Key = int | str  # a statement's number, or an answer's name
+
+@dataclass(frozen=True)
+class Setting:
+    """What is the same for every submission."""
+
+    checks: str
+    answers: dict[str, str | None]  # each with the module that the page has it in, if any
+    imports: list[str]  # loaded before any clock starts
+    readable: list[Path] | None  # None for no sandbox
+    seconds: float | None  # None for no limits
+    gigabytes: float
+    environment: dict[str, str] = field(default_factory=dict)  # added to the little that it has
 
 
 @dataclass(frozen=True)
 class Job:
-    checks: str
-    imports: list[str]  # loaded before any clock starts
-    modules: list[str]
-    steps: list[tuple[Key, str, str]]  # each with its module and its code
-    seconds: float | None
+    setting: Setting
+    cells: list[str]
+    folder: Path  # all that it may write in
+    main: Path  # the notebook or script, somewhere within that
+    stopped: dict[str, str]  # the steps that an earlier process did not survive, and why
 
 
-def work(job: Job, folder: str, pipe: Connection) -> None:
-    _confine(folder, job)
+class Stopped(BaseException):
+    """Like Jupyter's interrupt, it passes through `except Exception`."""
+
+
+def work(job: Job, pipe: Connection) -> None:
     runner = Runner(job, pipe)
     try:
-        for name in job.imports:
-            with suppress(ImportError):
-                importlib.import_module(name)
-        # A copy, which no name in the submission leads to.
-        check = copy.deepcopy(importlib.import_module(job.checks).check).__call__
+        runner.start()
     except Exception as error:
-        runner.send("error", "", _explain(error))
+        runner.send("unready", _explain(error))
     else:
-        gc.freeze()  # or each collection would visit all that has been imported
-        runner.run(check)
-    runner.send("done", "")
+        runner.run_cells()
+        runner.check_at_end()
+    runner.send("done")
     with suppress(EOFError, OSError):
         pipe.recv_bytes()  # stay, so that the grader can find this process's children
     os._exit(0)
 
 
-class Runner(MetaPathFinder, Loader):
-    """Also serves the student's modules to `import`, a statement at a time."""
+class Runner:
+    """Each top-level statement and each check is a step, with a time limit of its own."""
 
     def __init__(self, job: Job, pipe: Connection) -> None:
-        self.job, self.pipe, self.pid = job, pipe, os.getpid()
-        self.running: Key = ""
+        self.job, self.setting, self.pipe, self.pid = job, job.setting, pipe, os.getpid()
+        self.cell, self.statements, self.running = 0, 0, ""
+        self.passed: dict[str, bool] = {}  # at the student's last check
+        self.unchecked: dict[str, Any] = {}  # what a name held, if that check was of another value
 
-    def send(self, event: str, key: Key, *details: Any) -> None:
+    def send(self, *message: Any) -> None:
         if os.getpid() != self.pid:  # the submission has forked
             os._exit(0)
         try:
-            self.pipe.send_bytes(json.dumps([event, key, *details]).encode())
+            self.pipe.send_bytes(json.dumps(message).encode())
         except OSError:  # the grader is gone
             os._exit(1)
 
-    def begin(self, key: Key) -> None:
-        self.running = key
-        self.send("begin", key)
-        sys.stdout = sys.stderr = Nowhere()  # whatever an earlier statement did to them
-        if self.job.seconds:  # in case the grader is killed, and cannot end this process
-            _limit("RLIMIT_CPU", int(sum(os.times()[:2]) + 3 * self.job.seconds + 10))
-
-    def run(self, check: Any) -> None:
-        main = sys.modules[MAIN] = ModuleType(MAIN)
-        sys.meta_path.insert(0, self)
+    def start(self) -> None:
+        for name in self.setting.imports:
+            with suppress(ImportError):
+                importlib.import_module(name)
+        checks: Any = importlib.import_module(self.setting.checks)
+        self.checker = copy.deepcopy(checks.check)  # no name in the submission leads to this one
+        checks.check = ReportedCheck(checks.check, self)
+        _move_in(self.job)
+        if self.setting.readable is not None:
+            try:
+                sandbox.enter(self.setting.readable, self.job.folder)
+            except Exception as error:
+                self.send("unconfined", str(error))
+                raise
+        self.shell = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+        self.shell.runner = self
+        self.shell.register_magics(KernelMagics)
+        if self.job.main.suffix.lower() == ".py":
+            self.shell.user_ns["__file__"] = str(self.job.main)
         for name, seed in [("random", "seed"), ("numpy.random", "seed"), ("torch", "manual_seed")]:
             if name in sys.modules:  # so that a submission gets the same grade twice
                 getattr(sys.modules[name], seed)(0)
-        for key, module, code in self.job.steps:
-            if isinstance(key, str):
-                self.begin(key)
-                try:
-                    verdict = check(key, eval(code, vars(main)))
-                    passed, message = bool(verdict), str(verdict.message)[:MOST_CHARACTERS]
-                except BaseException as error:
-                    passed, message = False, _explain(error)
-                self.send("verdict", key, passed, message)
-            elif module == MAIN:
-                self.execute(key, code, main)
+        gc.freeze()  # or each collection would visit all that has been imported
 
-    def execute(self, key: Key, code: str, module: ModuleType) -> None:
-        self.begin(key)
+    def run_cells(self) -> None:
+        for index, code in enumerate(self.job.cells):
+            self.cell, self.statements = index, 0
+            self.run_cell(code)
+
+    def run_cell(self, code: str) -> None:
+        sys.stdout, sys.stderr = _nowhere(), _nowhere()  # whatever the last cell did to them
         try:
-            flags = __future__.annotations.compiler_flag
-            exec(compile(code, "<submission>", "exec", flags), vars(module))
+            with self.step(f"{self.cell} 0"):  # IPython's own work on it
+                self.shell.run_cell(code, store_history=True)
+                if pyplot := sys.modules.get("matplotlib.pyplot"):
+                    pyplot.close("all")  # as Jupyter does
+        except (Stopped, Exception):
+            self.shell.showtraceback()
+
+    def check_at_end(self) -> None:
+        """The answers that the student never checked, or may have mended since."""
+        self.cell, names = len(self.job.cells), self.shell.user_ns
+        for name, module in self.setting.answers.items():
+            if self.passed.get(name):
+                continue
+            if name in self.unchecked and self.unchecked[name] is names.get(name):
+                continue
+            if name not in names and module and Path(f"{module}.py").is_file():
+                self.run_cell(f"from {module} import {name}")
+            if name in names:
+                self.check(name, names[name])
+
+    def check(self, name: str, answer: Any) -> Any:
+        held = self.shell.user_ns.get(name)
+        self.unchecked.pop(name, None)
+        if held is not answer:
+            self.unchecked[name] = held
+        try:
+            with self.step(f"{self.cell} {name}"), redirect_stdout(_nowhere()):
+                verdict = self.checker(name, answer)
+                passed, message = bool(verdict), str(verdict.message)
         except BaseException as error:  # even sys.exit()
-            self.send("error", key, _explain(error))
+            verdict, passed, message = False, False, _explain(error)
+        self.passed[name] = passed
+        self.send("verdict", self.cell, name, passed, message[:MOST_CHARACTERS])
+        return verdict
 
-    def find_spec(self, name: str, *_: Any, **__: Any) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in self.job.modules else None
+    @contextmanager
+    def step(self, key: str) -> Iterator[None]:
+        if key in self.job.stopped:
+            raise Stopped(self.job.stopped[key])
+        outer, self.running = self.running, key
+        self.send("begin", key)
+        left = self._set_timer(self.setting.seconds or 0)
+        try:
+            yield
+        finally:
+            self._set_timer(left)
+            self.running = outer
+            if outer:
+                self.send("begin", outer)
 
-    def exec_module(self, module: ModuleType) -> None:
-        importer = self.running
-        for key, name, code in self.job.steps:
-            if name == module.__name__:
-                self.execute(key, code, module)
-        self.begin(importer)
+    def _set_timer(self, seconds: float) -> float:
+        """Interrupt after this much CPU time, and return what was left of the last timer."""
+        if sys.platform == "win32" or not self.setting.seconds:
+            return 0
+        # In case the grader is killed, and cannot end this process.
+        _limit("RLIMIT_CPU", int(sum(os.times()[:2]) + 3 * self.setting.seconds + 10))
+        with suppress(ValueError):  # a check that is called from a thread
+            signal.signal(signal.SIGPROF, self._interrupt)
+        return signal.setitimer(signal.ITIMER_PROF, seconds)[0]
+
+    def _interrupt(self, *_: Any) -> None:
+        reason = TOO_SLOW.format(self.setting.seconds)
+        self.send("interrupted", self.running, reason)
+        raise Stopped(reason)
 
 
-class Nowhere(io.StringIO):
-    def write(self, text: str) -> int:
-        return len(text)
+class ReportedCheck:
+    """The `check` that a submission imports. The grader hears of each call that it makes."""
 
-    def close(self) -> None:
-        """A check has still to print its verdict."""
+    def __init__(self, original: Any, runner: Runner) -> None:
+        self._original, self._runner = original, runner
+
+    def __call__(self, name: str, answer: Any) -> Any:
+        if name in self._runner.setting.answers:
+            return self._runner.check(name, answer)
+        return self._original(name, answer)
+
+    def __getattr__(self, attribute: str) -> Any:
+        return getattr(self._original, attribute)
 
 
-def _confine(folder: str, job: Job) -> None:
+class Shell(InteractiveShell):
+    """IPython with no screen and no terminal."""
+
+    runner: Runner
+    system = InteractiveShell.system_raw
+
+    async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
+        """IPython calls this for each top-level statement. True ends the cell."""
+        self.runner.statements += 1
+        try:
+            with self.runner.step(f"{self.runner.cell} {self.runner.statements}"):
+                return await super().run_code(code_obj, result, async_=async_)
+        except Stopped:
+            self.showtraceback()
+            return True
+
+    def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
+        if error := (exc_tuple or sys.exc_info())[1]:
+            places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+            if isinstance(error, SyntaxError):
+                places.append((error.filename or "", error.lineno))
+            lines = (line for file, line in places if file.startswith("<ipython-input"))
+            self.runner.send("error", self.runner.cell, next(lines, None) or 1, _explain(error))
+
+    def showsyntaxerror(self, *_: Any, **__: Any) -> None:
+        self.showtraceback()
+
+    def enable_matplotlib(self, gui: Any = None) -> tuple[None, str]:
+        return None, "agg"
+
+    def enable_gui(self, gui: Any = None) -> None:
+        pass
+
+
+def _move_in(job: Job) -> None:
     if hasattr(os, "setsid"):
         os.setsid()  # a group to end as one, with no terminal to read from
-    os.chdir(folder)
-    tempfile.tempdir = folder
-    os.environ.update({MARK: folder, "TMPDIR": folder})
+    os.chdir(job.main.parent)
+    sys.path.append("")  # as in Jupyter, but a student's torch.py cannot hide the real one
+    tempfile.tempdir = home = str(job.folder)
+    os.environ.update(dict.fromkeys([MARK, "HOME", "TMPDIR", "XDG_CACHE_HOME"], home))
+    os.environ.update(job.setting.environment, IPYTHONDIR=str(job.folder / ".ipython"))
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
-    vars(builtins).update(input=_no_input, display=print)
+    vars(builtins).update(input=_no_input)
     _limit("RLIMIT_CORE", 0)
-    if job.seconds:
+    if job.setting.seconds:
         _limit("RLIMIT_FSIZE", LARGEST_FILE)
+
+
+def _nowhere() -> Any:
+    return Path(os.devnull).open("w", encoding="utf-8", errors="replace")
 
 
 def _limit(name: str, value: int) -> None:
@@ -150,6 +267,9 @@ def _no_input(prompt: object = "") -> str:
 
 
 def _explain(error: BaseException) -> str:
+    if isinstance(error, Stopped):
+        return str(error)
     with suppress(Exception):
-        return f"{type(error).__name__}: {error}"[:MOST_CHARACTERS]
+        text = error.msg if isinstance(error, SyntaxError) else error
+        return f"{type(error).__name__}: {text}"[:MOST_CHARACTERS]
     return type(error).__name__
