@@ -21,6 +21,7 @@ import psutil
 
 from coursekit.exercises import check_lines
 from coursekit.page import check_names, module_name, read_page
+from coursekit.rubric import points_cell
 
 ROOT = Path(__file__).parent.parent
 NAME = "3-logistic-regression"
@@ -38,8 +39,8 @@ def notebook(
     function: str = "", body: str = "", starter: bool = False, edited: bool = False
 ) -> str:
     """The notebook that students download, filled in, with `body` in place of one function's."""
-    codes = []
-    for cell in read_page(ROOT, f"assignments/{NAME}.qmd").cells:
+    page, codes = read_page(ROOT, f"assignments/{NAME}.qmd"), []
+    for cell in page.cells:
         code = cell.code
         if not starter:
             code = "\n".join([code, *dict.fromkeys(map(solved, check_names(cell)))])
@@ -50,6 +51,7 @@ def notebook(
         module = module_name(cell)
         codes += [f"%%writefile {module}.py\n{code}", f"%run {module}.py"] if module else [code]
         codes.append("\n".join(check_lines(cell)))
+    codes.append(points_cell(page))
     return json.dumps({"cells": [{"cell_type": "code", "source": code} for code in codes]})
 
 

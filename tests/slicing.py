@@ -16,7 +16,7 @@ def code_for(sources, name):
     for line in reversed(lines):
         found = names(line)
         changed = {
-            *re.findall(r"(?m)^\s*(\w+)(?:\[.*\] \S?= |\.(?:append|extend|\w*seed)\()", line)
+            *re.findall(r"(?m)^\s*(\w+)(?:\[.*\] \S?= |\.(?:append|\w+_|\w*seed)\()", line)
         }
         if (found.assigned | (set() if found.defined else changed)) & (wanted | later):
             needed.insert(0, line)

@@ -77,7 +77,7 @@ CASES = {
     "all in cells of their own.ipynb": (notebook(DATA, DOUBLE, *FAULTS.values(), *RIGHT[2:]), 15),
     "all in one script.py": ("\n".join([*FAULTS.values(), *RIGHT]), 15),
     "broken function.py": (SCRIPT.replace("return x * x", "return x * * x("), 13),
-    "pasted.py": (SCRIPT.replace("import os", "import\u00a0os"), 7),
+    "pasted.py": (SCRIPT.replace("data = ", "data\u00a0= "), 7),
     "slow answer.ipynb": (notebook(DATA, "while True:\n    total = 1", DOUBLE, SQUARE, CUBE), 7),
     "slow end of a cell.ipynb": (notebook(DOUBLE + LOOP, SQUARE + SLEEPER), 3),
     "slow check, mended.ipynb": (
@@ -275,7 +275,7 @@ def test_a_row_that_needs_a_look_has_a_note(batch, name, note):
         ("in a function_input.ipynb", "nobody is there"),
         ("in a function_syntax.ipynb", "syntax.ipynb, code cell 2, line 2: SyntaxError"),
         ("broken function.py", "broken function.py, line 9: SyntaxError"),
-        ("pasted.py", "line 1: SyntaxError: invalid non-printable character U+00A0"),
+        ("pasted.py", "line 3: SyntaxError: invalid non-printable character U+00A0"),
         ("ada_work.ipynb", "ada/work.ipynb with extra.py with my_powers.py"),
     ],
 )

@@ -9,6 +9,7 @@ from pathlib import Path, PurePath
 
 from platformdirs import user_cache_path
 
+from coursekit import addresses
 from coursekit.errors import CourseError
 from coursekit.grade import code, process, sandbox
 from coursekit.grade.assignment import Assignment
@@ -39,7 +40,8 @@ def prepared(
         shutil.copytree(site.root / "src", library, ignore=shutil.ignore_patterns("coursekit"))
     data = _data_folders(library)
     private = [Path.home(), site.root, scratch, *handed_in]
-    imports, environment = _imports(assignment, library), dict(os.environ)
+    imports = _imports(assignment, library)
+    environment = addresses.data_mirror(site) | dict(os.environ)
 
     def setting() -> Setting:
         needed = [library, *map(Path, data.values())]

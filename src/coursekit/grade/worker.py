@@ -189,11 +189,16 @@ class ReportedCheck:
 
     def __init__(self, original: Any, runner: Runner) -> None:
         self._original, self._runner = original, runner
+        self.passed = runner.passed
 
     def __call__(self, name: str, answer: Any) -> Any:
         if name in self._runner.setting.answers:
             return self._runner.check(name, answer)
         return self._original(name, answer)
+
+    def add_up(self, *arguments: Any) -> None:
+        """A notebook's last cell. Its checks are the student's too."""
+        type(self._original).add_up(self, *arguments)
 
     def __getattr__(self, attribute: str) -> Any:
         return getattr(self._original, attribute)

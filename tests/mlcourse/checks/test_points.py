@@ -4,8 +4,10 @@ import os
 import re
 
 import nbformat
+from grading import rows as rows_of
 from grading import write
 from notebooks import printed, run_notebook
+from sites import ROOT, run
 
 from coursekit import notebook
 from coursekit.site import Site
@@ -59,3 +61,9 @@ def test_the_notebook_adds_up_the_points_that_the_grader_gives(tmp_path, monkeyp
     rows = re.findall(r"^(\w+) +([\d.]+) of", printed(done), re.MULTILINE)
     assert [name for name, points in rows if float(points)] == [*"abdf", "Total"]
     assert printed(done).endswith("Total  10.75 of 31.75\n")
+
+    nbformat.write(done, path)  # with the ticks and crosses that Jupyter gave
+    (root / "src" / "mlcourse").symlink_to(ROOT / "src" / "mlcourse")
+    run(root, "course", "grade", "values", str(path), "--csv", "grades.csv")
+    [row] = rows_of(root / "grades.csv").values()
+    assert (row["total"], "shows" in row["notes"]) == ("10.75", False)
