@@ -15,9 +15,7 @@ def code_for(sources, name):
     wanted, later, needed = names(answer).read | names(answer).in_functions, set(), []
     for line in reversed(lines):
         found = names(line)
-        changed = {
-            *re.findall(r"(?m)^\s*(\w+)(?:\[.*\] \S?= |\.(?:append|\w+_|\w*seed)\()", line)
-        }
+        changed = {*re.findall(r"(?m)^\s*(\w+)(?:\[.*\] \S?= |\.(?:append|\w+_|\w*seed)\()", line)}
         if (found.assigned | (set() if found.defined else changed)) & (wanted | later):
             needed.insert(0, line)
             if not re.match(r"(for|while|if|with|try)\b", line):

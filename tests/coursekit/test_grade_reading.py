@@ -77,10 +77,15 @@ def test_a_broken_function_in_a_script_spoils_neither_neighbour(junk):
     assert (cells[0], cells[-1]) == ((before, 1), (after, text.count("\n") - 3))
 
 
-@pytest.mark.parametrize("number", "1234")
+@pytest.mark.parametrize("number", "1234567")
 def test_an_unchanged_notebook_skips_every_experiment_of_the_courses_own(number):
     assignment = find(Site(ROOT), number)
-    cells = [Source(cell.code, "cell") for cell in assignment.page.cells]
+
+    def switched_on(cell):
+        is_off = "experiment" in cell.options and cell.code.startswith("#")
+        return re.sub("(?m)^# ", "", cell.code) if is_off else cell.code
+
+    cells = [Source(switched_on(cell), "cell") for cell in assignment.page.cells]
     rest = [cell.code for cell in assignment.page.cells if "experiment" not in cell.options]
     assert len(rest) < len(cells)
     assert [cell.code for cell in without_experiments(cells, assignment)] == rest

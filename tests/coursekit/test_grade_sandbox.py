@@ -40,6 +40,7 @@ ALLOWED = {
     "data": "assert Path(os.environ['TINY_DATA'], 'n.txt').read_text() == '10'",
     "own files": "os.mkdir('a'); open('b', 'w'); shutil.copy('b', 'c'); os.rename('c', 'a/c')",
     "temporary file": "tempfile.TemporaryFile()",
+    "n_jobs": "import joblib; joblib.Parallel(2)(joblib.delayed(abs)(n) for n in range(3))",
     "python": "subprocess.run([sys.executable, '-c', 'import tiny'], check=True)",
 }
 

@@ -83,6 +83,7 @@ CLASSES = {
     "one name begins another": [["wei_hw3.ipynb", "wei_my_powers.py"], ["wei_zhang_hw3.ipynb"]],
     "a module alone": [["wei_my_powers.py"], ["wei_zhang.ipynb", "wei_zhang_my_powers.py"]],
     "anybody's module": [["ada.ipynb"], ["bo.ipynb"], ["my_powers.py"]],
+    "not Gradescope's": [["submission_3/ada.ipynb"], ["submission_3/bo.ipynb"]],
     "downloads": [["hw.ipynb"], ["hw (1).ipynb"]],
     "numbers that are not Canvas's": [
         *[["hw_3_2027_ada.ipynb"], ["hw_3_2027_bo.ipynb"]],

@@ -93,7 +93,7 @@ def _mark_all(results: list[Result], setting: Setting) -> None:
             for task in as_completed(tasks):
                 try:
                     task.result()
-                except (CourseError, OSError, EOFError, psutil.Error) as error:
+                except Exception as error:  # one student's files must not cost the class its grades
                     tasks[task].notes.append(f"NOT GRADED. {error}")
                 bar.update()
         finally:

@@ -1,5 +1,6 @@
 """Finds the experiment cells that need not be run."""
 
+import re
 from collections.abc import Iterator
 
 from coursekit.grade import code
@@ -35,8 +36,10 @@ def without_experiments(cells: list[Source], assignment: Assignment) -> list[Sou
 
 def _unchanged(cells: list[Source], assignment: Assignment) -> Iterator[range]:
     """Where each experiment is. In a script, its statements are cells of their own."""
-    page = assignment.page
-    marked = {code.statements(c.code) for c in page.cells if c.options.get("experiment") is True}
+    codes = [cell.code for cell in assignment.page.cells if cell.options.get("experiment") is True]
+    # A slow one is handed out as comments, for the student to switch on.
+    codes += [re.sub(r"(?m)^# ?", "", each) for each in codes if not code.statements(each)]
+    marked = set(map(code.statements, codes))
     longest = max(map(len, marked), default=0)
     for start in range(len(cells)):
         found: tuple[str, ...] = ()

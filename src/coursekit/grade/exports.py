@@ -66,4 +66,4 @@ def gradescope_students(path: Path) -> dict[str, Student]:
             students[key] = Student("Gradescope", ids, names)
         return students
     except (CourseError, LookupError, TypeError, AttributeError):
-        return {}  # its folders still say which files go together
+        return {}  # it is then a class with a folder each

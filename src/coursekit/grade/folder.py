@@ -41,6 +41,7 @@ def _fitting(name: PurePath, files: list[Handed]) -> list[Handed]:
     if name.suffix == ".py" and _is_installed(name.stem):
         return []
     files = [file for file in files if file.local.suffix.lower() == name.suffix.lower()]
+    files = [file for file in files if file.could_be_module or not file.is_script]
     named = [file for file in files if plain(file.original.stem) == plain(name.stem)]
     alike = [file for file in files if f"_{plain(name.stem)}_" in f"_{plain(file.local.stem)}_"]
     return named or alike or [file for file in files if _fills_in(file, name.stem)]

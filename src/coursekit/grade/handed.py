@@ -86,11 +86,15 @@ class Handed:
         assigned = (name for cell in self.codes for name in code.names(cell).assigned)
         return {*named, *assigned} & self.assignment.answers.keys()
 
+    @property
+    def could_be_module(self) -> bool:
+        return self.is_script and not any(map(code.written_module, self.codes))
+
     @cached_property
     def module(self) -> str | None:
         """The one of the course's modules that it is named after."""
         # A whole notebook, saved as a script, can have such a name too.
-        if self.is_script and not any(map(code.written_module, self.codes)):
+        if self.could_be_module and all(self.assignment.answers[name] for name in self.answers):
             stem = f"_{plain(self.local.stem)}_"
             return next((m for m in self.assignment.modules if f"_{plain(m)}_" in stem), None)
         return None

@@ -47,7 +47,7 @@ def readable_paths(needed: Iterable[Path], private: Iterable[Path]) -> list[Path
     """The system, Python and what is `needed`, less any `private` path that lies within them."""
     python = [sys.prefix, sys.base_prefix, site.getusersitepackages()]
     hidden = {path.resolve() for path in private}
-    wanted = {Path(path).resolve() for path in [*SYSTEM, *python, *needed]}
+    wanted = {path.resolve() for path in [*map(Path, [*SYSTEM, *python]), *needed]}
     return [part for path in sorted(wanted) if path.exists() for part in _without(path, hidden)]
 
 

@@ -1,6 +1,8 @@
 """Cuts a `.py` file into cells."""
 
+import ast
 import re
+import warnings
 from collections.abc import Iterator
 
 from coursekit.grade import code
@@ -11,6 +13,7 @@ MARKER = re.compile(r"^# (?:In\[[ \d]*\]:|%%(?: .*)?)$", re.MULTILINE)
 COLAB = re.compile(r"^# Commented out IPython magic.*\n(# %%.*\n(?:#.*\n?)*)", re.MULTILINE)
 OPENING = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")  # may begin a statement
 MOST_OPENINGS = 60  # lines at the margin in one statement, as in a long string
+UNFINISHED = re.compile("never closed|unterminated triple|unexpected EOF")
 
 
 def cells(text: str) -> Iterator[tuple[str, int]]:
@@ -43,7 +46,16 @@ def _statements(text: str, first: int) -> Iterator[tuple[str, int]]:
         starts = [0, *(n for n in openings if not lines[n - 1].startswith("@")), len(lines)]
     while len(starts) > 1:
         start = starts.pop(0)
-        ends = (end for end in starts[:MOST_OPENINGS] if code.parse("\n".join(lines[start:end])))
-        end = next(ends, starts[0])
+        ends = starts[:MOST_OPENINGS] if _is_unfinished(lines[start : starts[0]]) else []
+        end = next((end for end in ends if code.parse("\n".join(lines[start:end]))), starts[0])
         yield "\n".join(lines[start:end]), first + start
         del starts[: starts.index(end)]
+
+
+def _is_unfinished(lines: list[str]) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse("\n".join(lines))
+    except code.UNREADABLE as error:
+        return bool(UNFINISHED.search(str(error)))
+    return False

@@ -17,6 +17,7 @@ from coursekit.grade.exports import Student
 from coursekit.grade.handed import Handed, plain
 from coursekit.grade.reading import KINDS
 from coursekit.grade.unpacking import files_of
+from coursekit.posts.handin import is_plain_file
 
 # What a student might hand in instead of code. Such a file is never shared among rows.
 INSTEAD = re.compile(
@@ -75,31 +76,24 @@ def _handed_in(paths: list[Path], assignment: Assignment, scratch: Path) -> list
 
 def _by_system(files: list[Handed]) -> tuple[list[tuple[Student, list[Handed]]], list[Handed]]:
     """The files whose names say whose they are, by student, and the rest."""
-    lists = [file for file in files if file.path.name == exports.GRADESCOPE_LIST]
+    named = {file: found for file in files if (found := exports.identify(PurePath(file.name)))}
+    lists = [f for f in files if f.path.name == exports.GRADESCOPE_LIST and f not in named]
     listed = {key: s for file in lists for key, s in exports.gradescope_students(file.path).items()}
-    identities = {}
-    for file in files:
-        # The folder or zip that was named on the command line may be one student's.
-        above = PurePath(*file.local.parts[-len(PurePath(file.name).parts) - 1 :])
-        if identity := exports.identify(PurePath(file.name)) or exports.identify(above):
-            identities[file] = identity
     # Canvas gives no two files one number, so hw_3_2027_ada.py and hw_3_2027_bo.py are not its.
     numbered = defaultdict(set)
-    for student, name, order in identities.values():
+    for student, name, order in named.values():
         if student.system == "Canvas" and order:
             numbered[student.id, order].add((student.name, name.parts[0]))
     students: dict[tuple[str, str], tuple[Student, list[Handed]]] = {}
-    for file, (student, name, order) in sorted(identities.items(), key=lambda each: each[1].order):
-        if len(numbered[student.id, order]) > 1:
-            del identities[file]
-            continue
-        file.local, file.order = name, order
+    for file, (student, name, order) in sorted(named.items(), key=lambda each: each[1].order):
         dated = 0 < order <= 31  # as in ada_2027_10_05.py, where the name is all that differs
         key = student.system, (student.name if dated else "") + (student.id or student.name)
-        if student.system == "Gradescope":
-            student = listed.get(f"submission_{student.id}", student)
-        students[key] = student, [*students.get(key, (student, []))[1], file]
-    return list(students.values()), [f for f in files if f not in identities and f not in lists]
+        known = listed.get(f"submission_{student.id}") if key[0] == "Gradescope" else student
+        if known and len(numbered[student.id, order]) <= 1:
+            file.local, file.order = name, order
+            students[key] = known, [*students.get(key, (known, []))[1], file]
+    placed = {*lists, *(file for _, group in students.values() for file in group)}
+    return list(students.values()), [file for file in files if file not in placed]
 
 
 def _by_folder(files: list[Handed], top: bool) -> Iterator[list[Handed]]:
@@ -211,5 +205,5 @@ def _modules_beside(submission: Submission, assignment: Assignment) -> Iterator[
     if path.suffix != ".py" and [*path.parent.glob(f"*{glob.escape(path.suffix)}")] == [path]:
         taken = {file.module for file in submission.others}
         for module in assignment.modules.keys() - taken:
-            if (file := path.with_name(f"{module}.py")).is_file():
+            if is_plain_file(file := path.with_name(f"{module}.py")):
                 yield Handed(file, file.name, file, PurePath(file.name), assignment)

@@ -242,7 +242,8 @@ def _move_in(job: Job) -> None:
     if hasattr(os, "setsid"):
         os.setsid()  # a group to end as one, with no terminal to read from
     os.chdir(job.main.parent)
-    sys.path.append("")  # as in Jupyter, but a student's torch.py cannot hide the real one
+    packages = (n for n, path in enumerate(sys.path) if path.endswith("-packages"))
+    sys.path.insert(next(packages, 0), "")  # where IPython puts it
     tempfile.tempdir = home = str(job.folder)
     os.environ.update(dict.fromkeys([MARK, "HOME", "TMPDIR", "XDG_CACHE_HOME"], home))
     os.environ.update(job.setting.environment, IPYTHONDIR=str(job.folder / ".ipython"))
