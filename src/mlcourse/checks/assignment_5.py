@@ -167,7 +167,8 @@ def torch_path(
     return torch.stack(path)
 
 
-STOPS = [  # scores, patience, the index of the best point, how many points are needed
+# Scores, patience, the index of the best point, and how many points are needed.
+STOPS: list[tuple[list[float], int, int, int]] = [
     ([5, 3, 4, 6, 1], 2, 1, 4),
     ([5, 3, 4, 6, 1], 3, 4, 5),
     ([1, 2, 0], 1, 0, 2),
