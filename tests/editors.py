@@ -1,4 +1,4 @@
-"""Works an exercise's editor as a reader does."""
+"""Drives an exercise's editor in the browser, as a reader would."""
 
 from playwright.sync_api import expect
 

@@ -17,7 +17,7 @@ BROWSER = Path(__file__).parent / "browser"
 # Outside the site, since Quarto walks through every file in it each time it starts.
 CACHE = user_cache_path("perceptron-to-diffusion")
 
-# A folder of the site's `assets/`, a folder of `node_modules/`, and the files to take from it.
+# (target folder in the site's `assets/`, source folder in `node_modules/`, files to copy)
 LIBRARIES = [
     ("fonts", "@fontsource-variable/source-sans-3/files", ["*-latin-wght-*.woff2"]),
     ("fonts", "@fontsource-variable/source-serif-4/files", ["*-latin-wght-*.woff2"]),
@@ -31,7 +31,7 @@ LIBRARIES = [
 
 
 def node_modules(site: Site) -> Path:
-    """Install what `package.json` pins, unless that has been done."""
+    """Install what `package.json` pins, once, and return the `node_modules` folder."""
     pins = installed.project_file("package.json", site.root)
     folder = CACHE / f"npm-{digests.of_file(pins)}"
     with FileLock(folder / "lock"):
@@ -53,13 +53,13 @@ def publish(site: Site, output: Path) -> None:
 
 
 def copy(source: Path, patterns: list[str], target: Path) -> None:
-    """Copy the matching files, skipping those that are there already."""
+    """Copy the matching files, skipping those whose copy is up to date."""
     for path in (path for pattern in patterns for path in source.glob(pattern)):
         copied = target / path.relative_to(source)
-        if not (copied.is_file() and _stamp(copied) == _stamp(path)):
+        if not (copied.is_file() and _size_and_time(copied) == _size_and_time(path)):
             copied.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(path, copied)
 
 
-def _stamp(path: Path) -> tuple[int, float]:
+def _size_and_time(path: Path) -> tuple[int, float]:
     return path.stat().st_size, path.stat().st_mtime

@@ -1,4 +1,4 @@
-"""The build's share of exercises. `browser/exercises.js` does the rest."""
+"""Prepares a page's exercises at build time. `browser/exercises.js` runs them."""
 
 import ast
 import json
@@ -32,7 +32,7 @@ def in_browser(page: Page) -> bool:
 
 
 def for_page(site: Site, page: Page, blocks: Iterable[Woven]) -> Iterator[Woven]:
-    """The blocks as the web page shows them: starters have no outputs, and can be worked on."""
+    """The blocks as the web page shows them: a starter becomes an editor, or links the notebook."""
     number = 0
     for block, outputs in blocks:
         if isinstance(block, Prose):
@@ -46,7 +46,7 @@ def for_page(site: Site, page: Page, blocks: Iterable[Woven]) -> Iterator[Woven]
         else:
             lines = "\n".join(check_lines(block))
             yield replace(block, source=f"{block.source.rstrip()}\n\n\n{lines}".rstrip()), []
-            yield _pointer(page, block), []
+            yield _notebook_link(page, block), []
     if number:
         # No "<" is left, so no code can end the script element.
         plan = json.dumps(_plan(site, page)).replace("<", "\\u003c")
@@ -55,7 +55,7 @@ def for_page(site: Site, page: Page, blocks: Iterable[Woven]) -> Iterator[Woven]
 
 
 def publish(site: Site, output: Path, rendered: list[str]) -> None:
-    """Add to the built site the Python that these pages' exercises import."""
+    """Copy the wheels and modules that these pages' exercises import into the built site."""
     pages = [page for page in map(site.page, rendered) if in_browser(page)]
     if pages:
         wheels.publish(site, output)
@@ -71,7 +71,7 @@ def _refuse_failed_solution(page: Page, cell: Cell, outputs: list[Output]) -> No
                 raise CourseError(f"{place}: this solution fails its check.\n{failed[0]}")
 
 
-def _pointer(page: Page, cell: Cell) -> Prose:
+def _notebook_link(page: Page, cell: Cell) -> Prose:
     link = outline.notebook_link(page, "notebook")
     text = f"{cell.indent}[Work on this in the {link}.]{{.small .d-print-none}}\n"
     return Prose(text, cell.file, cell.line)
@@ -83,7 +83,7 @@ def _plan(site: Site, page: Page) -> dict[str, Any]:
     cells = [c for c in page.cells if "exercise" in c.options]
     modules: set[str] = set()
     for cell in [*setup, *filter(page.runs, cells)]:
-        _gather(site, cell.code, f"{cell.file}:{cell.line}", "", modules)
+        _add_imports(site, cell.code, f"{cell.file}:{cell.line}", "", modules)
     # The stored results also know of modules that are imported inside a function.
     stored = results.load(site, page.name)
     modules |= {
@@ -91,7 +91,7 @@ def _plan(site: Site, page: Page) -> dict[str, Any]:
     }
     exercises, seen = [], Counter[str]()
     for cell in cells:
-        # The key under which a reader's work is kept outlives the adding of other exercises.
+        # Readers' code is saved under this key, so it must not depend on the exercise's position.
         key = ",".join(check_names(cell)) or fingerprint.digest(cell.code.encode())
         seen[key] += 1
         code, names = cell.code.strip("\n"), check_names(cell)
@@ -99,8 +99,8 @@ def _plan(site: Site, page: Page) -> dict[str, Any]:
     return {"setup": [c.code for c in setup], "modules": sorted(modules), "exercises": exercises}
 
 
-def _gather(site: Site, code: str, place: str, package: str, found: set[str]) -> None:
-    """Add the site's modules that the code imports, and refuse any that the browser lacks."""
+def _add_imports(site: Site, code: str, place: str, package: str, found: set[str]) -> None:
+    """Add to `found` the site's modules that the code imports. Refuse what the browser lacks."""
     available = sys.stdlib_module_names | {pin.split("==")[0] for pin in wheels.pins(site)}
     try:
         body = ast.parse(code).body
@@ -110,16 +110,18 @@ def _gather(site: Site, code: str, place: str, package: str, found: set[str]) ->
         parts = name.split(".")
         stems = ["/".join(["src", *parts[:n]]) for n in range(1, len(parts) + 1)]
         files = [f"{stem}{end}" for stem in stems for end in (".py", "/__init__.py")]
-        own = [file for file in files if (site.root / file).is_file()]
-        if not own and parts[0] not in available:
+        local = [file for file in files if (site.root / file).is_file()]
+        if not local and parts[0] not in available:
             raise CourseError(
-                f"{place} imports {parts[0]}, which the browser does not have. Do without it, "
+                f"{place} imports {parts[0]}, which the browser does not have. Remove the import, "
                 "or remove `browser: true` so that the exercises are done in the notebook."
             )
-        for file in sorted(set(own) - found):
+        for file in sorted(set(local) - found):
             found.add(file)
-            inside = ".".join(file.split("/")[1:-1])
-            _gather(site, read_text(site.root / file, file), f"{place}: {file}", inside, found)
+            its_package = ".".join(file.split("/")[1:-1])
+            _add_imports(
+                site, read_text(site.root / file, file), f"{place}: {file}", its_package, found
+            )
 
 
 def _imported(node: ast.stmt, package: str) -> list[str]:

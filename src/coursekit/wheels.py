@@ -18,19 +18,19 @@ def pins(site: Site) -> list[str]:
 
 
 def publish(site: Site, output: Path) -> None:
-    """Put the wheels beside Pyodide, with a list of them. They are downloaded once."""
+    """Copy the wheels, and a list of their names, beside Pyodide. They are downloaded once."""
     lock = assets.node_modules(site) / "pyodide" / "pyodide-lock.json"
     runtime = json.loads(lock.read_bytes())["info"]
-    wanted = [
+    arguments = [
         f"--platform=pyemscripten_{runtime['abi_version']}_wasm32",
         f"--python-version={runtime['python']}",
         *pins(site),
     ]
-    folder = assets.CACHE / f"wheels-{fingerprint.digest(' '.join(wanted).encode())}"
+    folder = assets.CACHE / f"wheels-{fingerprint.digest(' '.join(arguments).encode())}"
     with FileLock(folder / "lock"):
         if not (folder / "wheels.json").exists():
             pip = [sys.executable, "-m", "pip", "download", "--quiet", "--dest", str(folder)]
-            command = [*pip, "--no-deps", "--only-binary=:all:", *wanted]
+            command = [*pip, "--no-deps", "--only-binary=:all:", *arguments]
             if pins(site) and subprocess.run(command).returncode:
                 raise CourseError(
                     f"pip could not download {', '.join(pins(site))} for the browser. "

@@ -1,8 +1,8 @@
-// Opens Quarto's pages to the keyboard, the screen reader and the printer.
+// Makes Quarto's pages work with a keyboard and a screen reader, and in print.
 
 const all = (selector) => [...document.querySelectorAll(selector)];
 
-// Quarto's toggles for callouts and for the sidebar are not buttons, and answer only to a mouse.
+// Quarto's toggles for callouts and for the sidebar are not buttons, and respond only to a mouse.
 for (const toggle of all(".callout-header[data-bs-toggle], a[data-bs-toggle=collapse]:not([href])")) {
   if (toggle.matches("[data-bs-toggle] + a, .quarto-secondary-nav a")) {
     toggle.ariaHidden = "true"; // it repeats the control beside it
@@ -33,13 +33,13 @@ new MutationObserver(() => {
   }
 }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-activedescendant", "href"] });
 
-// A box that scrolls must take the focus, for the arrow keys to move it. Others are no tab stop.
+// A box that scrolls must take the focus, for the arrow keys to move it. Other boxes are not tab stops.
 const boxes = all(`main :is(div.sourceCode, pre, table, .math, .cell-output-display,
   .quarto-float-tbl > div):not([tabindex], [contenteditable])`);
 const formulas = all("main .math.inline");
 
 function markScrollers() {
-  // An inline formula breaks at its operators. One with a piece too wide for the line becomes a box.
+  // An inline formula breaks at its operators. One with a piece too wide for the line scrolls instead.
   const tooWide = formulas.map((formula) => {
     const line = formula.closest("p, li, dd, figcaption, div").clientWidth;
     return [...formula.querySelectorAll(".katex-html > *")].some((piece) => piece.offsetWidth > line);
@@ -56,7 +56,7 @@ const resizes = new ResizeObserver(() => requestAnimationFrame(markScrollers));
 for (const element of [...all("main"), ...boxes]) resizes.observe(element);
 document.fonts.addEventListener("loadingdone", markScrollers);
 
-// The dark theme lies on top of the light one, so without it paper gets the light one.
+// The dark style sheet overrides the light one, so limiting it to screens makes print light.
 for (const sheet of all("link.quarto-color-alternate")) sheet.media = "screen";
 
 // On paper, tabs come one after another, each under its name.

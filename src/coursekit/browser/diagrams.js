@@ -49,9 +49,9 @@ const diagrams = [...document.querySelectorAll("pre.diagram")].map((pre) => {
   return { source: pre.textContent, pre, box, drawings: new Map() };
 });
 
-// Even at its strict level Mermaid makes a link of `click node "address"`, once it has made the
-// address harmless. It writes the old xlink:href and no name, which not every screen reader follows.
-function finishLinks(svg) {
+// Even at its strict level Mermaid makes a link of `click node "address"`, after sanitizing the
+// address. It writes the old xlink:href and no accessible name, which some screen readers cannot use.
+function makeLinksAccessible(svg) {
   for (const link of svg.querySelectorAll("a[*|href]:has(.node)")) {
     link.setAttribute("href", link.href.baseVal);
     const label = link.cloneNode(true);
@@ -64,11 +64,11 @@ let drawn = 0;
 
 async function draw(source) {
   try {
-    // With no container given, Mermaid measures its text in <body>, so a closed tab is no trouble.
+    // With no container given, Mermaid measures its text in <body>, so it works in a hidden tab too.
     const { svg: innerHTML } = await mermaid.render(`diagram-${drawn++}`, source);
     const svg = make("div", { innerHTML }).firstElementChild;
     svg.style.setProperty("--readable", `${(svg.viewBox.baseVal.width * SMALLEST_TEXT) / FONT_SIZE}px`);
-    finishLinks(svg);
+    makeLinksAccessible(svg);
     return svg;
   } catch (error) {
     const textContent = `This diagram could not be drawn. ${error.message}\n\n${source}`;
@@ -95,7 +95,7 @@ const theme = () => (isDark() ? DARK : LIGHT);
 async function update() {
   await prepare(theme());
   show(theme());
-  await prepare(LIGHT); // for paper, since printing does not wait for a drawing
+  await prepare(LIGHT); // for print, since printing does not wait for a drawing
 }
 
 const library = window.mermaid?.render ?? loadScript("mermaid/mermaid.min.js"); // a post has it already

@@ -1,12 +1,12 @@
-// A Python editor: a see-through textarea on a highlighted copy of its text. Undo, paste,
+// A Python editor: a transparent textarea over a highlighted copy of its text. Undo, paste,
 // screen readers and phone keyboards therefore work as they do in any form.
 
 const INDENT = "    ";
 
-/** Bring an `.editor` element to life, and give the function that sets its text. */
+/** Make an `.editor` element editable. Returns a function that sets its text. */
 export function makeEditor(box, { onChange, onRun }) {
   const [input, copy, gutter] = ["textarea", ".editor-copy", ".editor-gutter"].map((s) => box.querySelector(s));
-  let leaving = true; // whether Tab moves on, as it does until the reader types or clicks
+  let tabMovesFocus = true; // Tab indents only after the reader has typed or clicked here
 
   function paint() {
     const text = `${input.value}\n`;
@@ -21,12 +21,12 @@ export function makeEditor(box, { onChange, onRun }) {
   const type = (text) => document.execCommand(text ? "insertText" : "delete", false, text);
   const lineStart = () => input.value.slice(0, input.selectionStart).lastIndexOf("\n") + 1;
 
-  function shiftLines(outwards) {
+  function shiftLines(dedent) {
     const { selectionStart: start, selectionEnd: end, value } = input;
     const from = lineStart();
     const to = `${value}\n`.indexOf("\n", Math.max(start, end - 1));
     const before = value.slice(from, to);
-    const after = outwards ? before.replace(/^( {1,4}|\t)/gm, "") : before.replace(/^/gm, INDENT);
+    const after = dedent ? before.replace(/^( {1,4}|\t)/gm, "") : before.replace(/^/gm, INDENT);
     if (after === before) return;
     input.setSelectionRange(from, to);
     type(after);
@@ -34,30 +34,30 @@ export function makeEditor(box, { onChange, onRun }) {
     input.setSelectionRange(start === end ? moved : from, moved);
   }
 
-  /** What a key does, if that is not what the browser would do. */
+  /** The action for a key press, or undefined to keep the browser's default. */
   function actionOf({ key, shiftKey, ctrlKey, metaKey, altKey }) {
     const caret = input.selectionStart === input.selectionEnd;
     const line = input.value.slice(lineStart(), input.selectionStart);
     if (key === "Enter" && (ctrlKey || metaKey)) return () => onRun(shiftKey);
     if (ctrlKey || metaKey || altKey) return;
-    if (key === "Tab" && !leaving) return () => (caret && !shiftKey ? type(INDENT) : shiftLines(shiftKey));
+    if (key === "Tab" && !tabMovesFocus) return () => (caret && !shiftKey ? type(INDENT) : shiftLines(shiftKey));
     if (key === "Enter") return () => type(`\n${line.match(/^\s*/)[0]}${/^[^#]*:\s*(#.*)?$/.test(line) ? INDENT : ""}`);
     if (key === "Backspace" && caret && /^( {4})+$/.test(line)) return () => shiftLines(true);
   }
 
   input.addEventListener("keydown", (event) => {
     const action = !event.isComposing && actionOf(event);
-    if (!["Shift", "Tab"].includes(event.key)) leaving = event.key === "Escape";
+    if (!["Shift", "Tab"].includes(event.key)) tabMovesFocus = event.key === "Escape";
     if (action) {
       event.preventDefault();
       action();
     }
   });
   // Someone who is only tabbing down the page passes through, and leaves the code as it was.
-  input.addEventListener("blur", () => (leaving = true));
-  input.addEventListener("pointerdown", () => (leaving = false));
+  input.addEventListener("blur", () => (tabMovesFocus = true));
+  input.addEventListener("pointerdown", () => (tabMovesFocus = false));
   input.addEventListener("input", () => {
-    leaving = false;
+    tabMovesFocus = false;
     paint();
     onChange(input.value);
   });

@@ -177,7 +177,7 @@ class Exercise {
       run.bytes = bytes;
     } else if (kind === "running" || kind === "checking") {
       run.activity = "Running…";
-      run.at = number; // the exercise whose own lines are running, if any
+      run.at = number; // the exercise whose top-level code is running, if any
     } else if (kind === "text") {
       (output.lastChild?.className === "exercise-text" ? output.lastChild : add(output, "text")).append(text);
     } else if (kind === "heading") {

@@ -1,17 +1,17 @@
-// Swaps a figure's still picture for one with controls. Every frame was computed in Python.
+// Replaces a static figure with an interactive one. Every frame was computed in Python.
 
 import { drawPanels, element, loadPlot, placeOf } from "./sketch.js";
 
 const watcher = new IntersectionObserver((entries) => {
   for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
     watcher.unobserve(target);
-    enliven(target).catch((error) => console.warn("This figure stays a still picture.", error));
+    makeInteractive(target).catch((error) => console.warn("This figure could not be made interactive.", error));
   }
 }, { rootMargin: "600px" });
 
 for (const cell of document.querySelectorAll("[data-explorer]")) watcher.observe(cell);
 
-async function enliven(cell) {
+async function makeInteractive(cell) {
   const [response] = await Promise.all([fetch(cell.dataset.explorer), loadPlot()]);
   if (!response.ok) throw new Error(`Could not load ${response.url}`);
   const figure = await response.json();
@@ -51,7 +51,7 @@ async function enliven(cell) {
   }
 }
 
-/** Put each shared part, which comes after any that it holds, back where it is used. */
+/** Replace each reference to a shared part with that part. A part refers only to earlier ones. */
 function unpack({ frames, parts }) {
   const whole = [];
   function restore(value) {
@@ -64,13 +64,13 @@ function unpack({ frames, parts }) {
   return frames.map(restore);
 }
 
-let made = 0;
+let inputCount = 0;
 
 function inputFor({ kind, label, texts, start }) {
   const input = kind === "menu"
     ? element("select", "", ...texts.map((text, i) => new Option(text, i)))
     : Object.assign(element("input", ""), { type: "range", min: 0, max: texts.length - 1 });
-  Object.assign(input, { id: `explorer-control-${made++}`, value: start });
+  Object.assign(input, { id: `explorer-control-${inputCount++}`, value: start });
   const row = element("div", "explorer-control", Object.assign(element("label", "", label), { htmlFor: input.id }), input);
   if (kind !== "menu") {
     const value = Object.assign(element("span", "explorer-value"), { ariaHidden: "true" });
@@ -80,7 +80,7 @@ function inputFor({ kind, label, texts, start }) {
   return input;
 }
 
-/** A click, a tap or a drag of the mouse moves the two sliders of a place to the nearest on offer. */
+/** A click, a tap or a drag of the mouse sets a point's x and y sliders to their nearest values. */
 function followPointer(plot, controls, inputs, update) {
   function pick(event) {
     const [place, svg] = [placeOf(event, plot), plot.firstElementChild];

@@ -12,7 +12,7 @@ export async function typeset(root) {
     try {
       katex.render(span.textContent, span, options);
     } catch {
-      // It is nested past what KaTeX can follow, and stays as it was typed.
+      // It is nested too deeply for KaTeX, so its TeX source stays.
     }
   }
 }

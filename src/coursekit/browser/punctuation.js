@@ -1,4 +1,4 @@
-// Keeps punctuation on the line of the formula before it, where a browser would part them.
+// Keeps punctuation on the line of the formula before it, since a browser may break between them.
 
 if (document.readyState !== "complete") await new Promise((loaded) => addEventListener("load", loaded));
 

@@ -22,15 +22,14 @@ class Download {
     const byName = async (names, get) => Object.fromEntries(await Promise.all(names.map(async (name) => [name, await get(name)])));
     const library = (name) => this.fetch(`pyodide/${name}`);
     const ours = (path) => this.fetch(path, "no-cache"); // these change whenever the site does
-    const [runtime, wheels, sources, runner, worker] = await Promise.all([
+    const [runtime, wheels, sources, runner, bytecode, worker] = await Promise.all([
       byName(RUNTIME, library),
       ours("pyodide/wheels.json").then(async (list) => Promise.all(JSON.parse(await list.text()).map(library))),
       byName(modules, (path) => ours(`../${path}`)),
-      ours("course/runner.py"),
-      ours("course/worker.js"),
+      ...["runner.py", "bytecode.py", "worker.js"].map((name) => ours(`course/${name}`)),
     ]);
     this.finished = true;
-    return { runtime, wheels, sources, runner, worker: URL.createObjectURL(worker) };
+    return { runtime, wheels, sources, runner, bytecode, worker: URL.createObjectURL(worker) };
   }
 
   async fetch(path, cache) {
@@ -51,7 +50,11 @@ class Interpreter {
   constructor(files, setup) {
     this.worker = new Worker(files.worker, { type: "module" });
     this.ended = new Promise((end) => {
-      this.worker.onmessage = ({ data }) => (["done", "failed", "crashed"].includes(data.kind) ? end(data) : this.onMessage(data));
+      this.worker.onmessage = ({ data }) => {
+        if (data.kind === "compiled") [files.runtime["python_stdlib.zip"], files.compiled] = [data.stdlib, data.packages];
+        else if (["done", "failed", "crashed"].includes(data.kind)) end(data);
+        else this.onMessage(data);
+      };
       this.worker.onerror = (event) => {
         event.preventDefault();
         end({ kind: "failed", text: event.message ?? "the worker did not start" });
@@ -73,7 +76,7 @@ class Interpreter {
 }
 
 let download;
-let spare; // started ahead of the next run, because Python takes seconds to start
+let spare; // started ahead of the next run, which then need not wait for Python to start
 
 /**
  * Run a job in a new interpreter, and pass its messages to `onMessage`. Returns the last message:

@@ -1,4 +1,4 @@
-// Draws panels with Observable Plot. Python has already settled their limits, ticks and colours.
+// Draws panels with Observable Plot. Python has already chosen their limits, ticks and colours.
 
 import { loadScript, loadStyle, make } from "./page.js";
 
@@ -12,9 +12,9 @@ export const loadPlot = () => Promise.all([
 ]);
 
 export function element(tag, className, ...children) {
-  const made = make(tag, { className });
-  made.append(...children);
-  return made;
+  const node = make(tag, { className });
+  node.append(...children);
+  return node;
 }
 
 const sketches = new WeakMap();
@@ -33,7 +33,7 @@ export async function drawPanels(container, panels, { frames = [panels], name } 
   sketch.wanted = panels;
   await loadPlot();
   await Promise.all(panels.flatMap((panel) => panel.marks).filter(isImage).map(decode));
-  if (sketches.get(container) !== sketch || sketch.wanted !== panels) return; // overtaken
+  if (sketches.get(container) !== sketch || sketch.wanted !== panels) return; // a later call has replaced this one
   if (!sketch.root) build(container, sketch);
   sketch.panels = panels;
   redraw(sketch);
@@ -75,7 +75,7 @@ function longest(panels, textOf) {
   return [...distinct].sort(([a], [b]) => b.length - a.length).slice(0, 12).map(([, panel]) => panel);
 }
 
-/** Unseen copies lie under the live element, so that its height is the same in every frame. */
+/** Stack hidden copies under the visible element, so that its height is the same in every frame. */
 function withRoom(live, contents) {
   const copies = contents.length > 1 || live.matches(".sketch-bar") ? contents : [];
   const slot = element("div", "sketch-slot", live);
@@ -151,7 +151,7 @@ function draw(panel, width, tallest, gutter) {
       ],
     ],
   });
-  // Plot names its groups, which ARIA forbids without a role. The plot as a whole has the name.
+  // Plot gives its groups an aria-label, which ARIA forbids without a role. The whole plot has one.
   for (const group of svg.querySelectorAll("[aria-label]")) {
     group.dataset.mark = group.getAttribute("aria-label");
     group.removeAttribute("aria-label");

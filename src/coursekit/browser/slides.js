@@ -1,4 +1,4 @@
-// Finishes a deck: fits each slide to its room, and makes its notes readable in the speaker view.
+// Finishes a deck: scales each slide to fit, and makes its notes readable in the speaker view.
 
 import "./punctuation.js"; // which waits for the page to load, and can change where lines break
 
@@ -7,15 +7,15 @@ const SMALLEST_ZOOM = 0.5;
 
 /** Pictures take the height that is left. If that is not enough, everything shrinks. */
 function fit(content) {
-  const room = content.parentElement;
-  if (!room.offsetHeight) return; // reveal.js has hidden it
-  const scale = room.getBoundingClientRect().height / room.offsetHeight;
-  const excess = () => content.getBoundingClientRect().height / scale - room.offsetHeight;
+  const slide = content.parentElement;
+  if (!slide.offsetHeight) return; // reveal.js has hidden it
+  const scale = slide.getBoundingClientRect().height / slide.offsetHeight;
+  const excess = () => content.getBoundingClientRect().height / scale - slide.offsetHeight;
   const boxes = [content, ...content.querySelectorAll(".katex-display, .cell-output-display, pre")];
   const tooWide = () => boxes.some((box) => box.scrollWidth > box.clientWidth + 2) || tagCollides(content);
 
   content.style.zoom = 1;
-  let picture = room.offsetHeight;
+  let picture = slide.offsetHeight;
   content.style.setProperty("--picture", `${picture}px`);
   while (content.querySelector(".slide-figure") && excess() > 0 && picture > SMALLEST_PICTURE) {
     content.style.setProperty("--picture", `${(picture -= 10)}px`);
@@ -25,7 +25,7 @@ function fit(content) {
   }
 }
 
-/** KaTeX lays an equation's number over the end of a long equation. */
+/** Whether an equation's number overlaps the equation, as KaTeX allows when it is long. */
 function tagCollides(content) {
   return [...content.querySelectorAll(".slide-item .katex-html > .katex-tag")].some(
     (tag) => tag.previousElementSibling?.getBoundingClientRect().right > tag.getBoundingClientRect().left,
