@@ -4,11 +4,8 @@
 import { asset } from "./page.js";
 
 const RUNTIME = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"];
-// Browsers refuse a module or WebAssembly of the wrong MIME type, and many servers, such as stock
-// nginx, do not know these extensions. So the types are set here, whatever the server says.
-const TYPES = { js: "text/javascript", mjs: "text/javascript", wasm: "application/wasm" };
 
-/** Fetches all that a worker needs. `files` is a promise of the Blobs, which every worker reuses. */
+/** Fetches all that a worker needs. `files` is a promise of it, which every worker reuses. */
 class Download {
   controller = new AbortController();
   listeners = new Set();
@@ -28,8 +25,9 @@ class Download {
       byName(modules, (path) => ours(`../${path}`)),
       ...["runner.py", "bytecode.py", "worker.js"].map((name) => ours(`course/${name}`)),
     ]);
+    const module = await WebAssembly.compile(await runtime["pyodide.asm.wasm"].arrayBuffer());
     this.finished = true;
-    return { runtime, wheels, sources, runner, bytecode, worker: URL.createObjectURL(worker) };
+    return { runtime, module, wheels, sources, runner, bytecode, worker: URL.createObjectURL(worker) };
   }
 
   async fetch(path, cache) {
@@ -41,7 +39,8 @@ class Download {
       this.bytes += chunk.value.length;
       for (const listener of this.listeners) listener({ kind: "loading", bytes: this.bytes });
     }
-    return new Blob(chunks, { type: TYPES[path.split(".").pop()] });
+    // Browsers refuse a module of the wrong MIME type, and stock nginx does not know .mjs.
+    return new Blob(chunks, { type: /\.m?js$/.test(path) ? "text/javascript" : "" });
   }
 }
 

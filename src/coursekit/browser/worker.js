@@ -3,13 +3,15 @@
 
 const postError = (kind) => (error) => postMessage({ kind, text: error.message ?? String(error) });
 
-async function start({ files: { runtime, wheels, sources, runner, bytecode, compiled }, setup }) {
+async function start({ files: { runtime, module, wheels, sources, runner, bytecode, compiled }, setup }) {
   const load = (name) => import(URL.createObjectURL(runtime[name]));
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map(load));
-  // Pyodide fetches its other files by address, and waits for ever if its WebAssembly cannot start.
-  const [networkFetch, instantiate] = [fetch, WebAssembly.instantiateStreaming];
+  // Pyodide has no option to take its other files, or its compiled WebAssembly, from memory.
+  // It also waits for ever if the WebAssembly cannot start.
+  const networkFetch = fetch;
   self.fetch = async (address) => new Response(runtime[String(address).split("/").pop()]);
-  WebAssembly.instantiateStreaming = (...parts) => instantiate(...parts).catch(postError("failed"));
+  WebAssembly.instantiateStreaming = (_, imports) =>
+    WebAssembly.instantiate(module, imports).then((instance) => ({ module, instance }), postError("failed"));
   const pyodide = await loadPyodide({ indexURL: `${location.origin}/`, createPyodideModule });
   self.fetch = networkFetch;
 
