@@ -17,11 +17,12 @@ from pathlib import Path
 
 from PIL import Image
 
-from coursekit.posts.blog import make_blog
+from coursekit.posts.blog.new import make_blog
 
 PUBLISH = (
     "from pathlib import Path; from coursekit.site import Site; "
-    "from coursekit.posts.publish import publish; publish(Site(Path.cwd()), Path.cwd() / 'built')"
+    "from coursekit.posts.publishing.publish import publish; "
+    "publish(Site(Path.cwd()), Path.cwd() / 'built')"
 )
 PROSE = "We fit $f(x) = w^T x$ to the *training* rows, and then score it on the rest. " * 6
 TABLE = f"<table class='dataframe'>{('<tr>' + '<td>0.123</td>' * 6 + '</tr>') * 5}</table>"

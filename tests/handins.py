@@ -9,9 +9,9 @@ from pathlib import Path
 from PIL import Image
 
 from coursekit import cli
-from coursekit.posts.convert import Overrides, convert
-from coursekit.posts.handin import HandIn
-from coursekit.posts.sanitize import parse
+from coursekit.posts.conversion.convert import Settings, convert
+from coursekit.posts.intake.handin import HandIn
+from coursekit.posts.sanitizing.html import parse
 from coursekit.site import Site
 
 PLOTLY = "application/vnd.plotly.v1+json"
@@ -21,6 +21,9 @@ def picture(colour="red", kind="PNG", **options):
     file = io.BytesIO()
     Image.new("RGB", (40, 30), colour).save(file, kind, **options)
     return file.getvalue()
+
+
+RED, BLUE = picture("red"), picture("blue")
 
 
 def encoded(data):
@@ -72,7 +75,7 @@ class Imported:
 
     def __init__(self, folder, files, **given):
         document = write(folder, files) / next(iter(files))
-        converted = convert(HandIn("it", document, folder, owns_root=True), Overrides(**given))
+        converted = convert(HandIn("it", document, folder, is_folder=True), Settings(**given))
         self.post, self.notes = converted.post, "\n".join(converted.notes)
         self.details, self.html = self.post.details, self.post.body
         self.body = parse(self.html)
@@ -88,6 +91,10 @@ class Imported:
     @property
     def pictures(self):
         return [self.post.files[name] for name in self.body.xpath("//img/@src")]
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def post_command(root, *words):

@@ -6,11 +6,11 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 from coursekit.errors import CourseError
-from coursekit.posts import commands as posts
 from coursekit.programs import program, use_this_python
-from coursekit.site import Site
+from coursekit.site import PREVIEW, Site
 from coursekit.util import scripts
 
 LAUNCHER = """\
@@ -80,6 +80,68 @@ def grade(site: Site, args: argparse.Namespace) -> int:
     return 0
 
 
+def post(site: Site, args: argparse.Namespace) -> int:
+    from coursekit.posts import commands
+    from coursekit.posts.publishing.publish import publish
+    from coursekit.record import Manifest
+
+    if args.action == "check":
+        return commands.check(site, args)
+    status = (commands.add if args.action == "add" else commands.remove)(site, args)
+    # Update the built site now, so that a removed post is gone without another build.
+    site = Site(site.root)  # its list of pages may have changed
+    with site.lock("render"):
+        built = Manifest.stored(site)
+        for output in filter(Path.is_dir, (site.root / PREVIEW, site.output)):
+            publish(site, output)
+        if built:  # or the next build would render every page again
+            built.store(site)
+    return status
+
+
+def new(args: argparse.Namespace) -> int:
+    from coursekit.posts.blog.new import make_blog
+
+    make_blog(args.folder, args.title, args.author)
+    print(f"Made a blog in {args.folder}. Go there and run `course preview`, then see README.md.")
+    return 0
+
+
+def add_post_commands(commands: Any) -> None:
+    about = "add, check or remove student posts"
+    command = commands.add_parser("post", help=about, description=about)
+    command.set_defaults(run=post)
+    actions = command.add_subparsers(
+        title="commands", metavar="COMMAND", dest="action", required=True
+    )
+
+    about = "import hand-ins as posts, running none of their code"
+    command = actions.add_parser("add", help=about, description=about)
+    kinds = "a notebook, .qmd, .md, folder or zip: one student's, or a class's"
+    command.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=kinds)
+    command.add_argument("--author", action="append", help="instead of the file's; may be repeated")
+    command.add_argument("--title", help="instead of the file's")
+    command.add_argument("--date", metavar="YYYY-MM-DD", help="instead of the file's")
+    about = "let a revision replace its post, at the same address"
+    command.add_argument("--replace", action="store_true", help=about)
+    command.add_argument("--post", metavar="NAME", help="with --replace, the post to replace")
+
+    about = "say whether posts are safe to merge"
+    command = actions.add_parser("check", help=about, description=about)
+    command.add_argument("paths", nargs="*", type=Path, metavar="FOLDER", help="only these")
+
+    about = "take posts out of the site, search and feed"
+    command = actions.add_parser("remove", help=about, description=about)
+    command.add_argument("names", nargs="+", metavar="NAME", help="a folder in posts/")
+
+    about = "start your own blog, with the course's look"
+    command = commands.add_parser("new", help=about, description=about)
+    command.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
+    command.add_argument("--title", default="My machine learning blog")
+    command.add_argument("--author", default="", help="your name, for the first posts")
+    command.set_defaults(run=new)
+
+
 def parser() -> argparse.ArgumentParser:
     main = argparse.ArgumentParser(
         prog="course",
@@ -119,7 +181,7 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("--no-sandbox", action="store_true", help=unsafe)
     command.set_defaults(run=grade)
 
-    posts.register(commands)
+    add_post_commands(commands)
     return main
 
 
@@ -128,8 +190,8 @@ def dispatch() -> int:
     if options and args.run is not preview:
         parser().error(f"unrecognized arguments: {' '.join(options)}")
     args.options = options
-    if args.run is posts.new:  # the one command that needs no site
-        return posts.new(args)
+    if args.run is new:  # the one command that needs no site
+        return new(args)
     return args.run(Site.holding(Path.cwd()), args)
 
 

@@ -16,7 +16,7 @@ from coursekit.errors import CourseError
 from coursekit.execute import inputs, staleness
 from coursekit.outputs import Output
 from coursekit.page import KERNELSPEC, Cell, Page, Prose
-from coursekit.posts import folders
+from coursekit.posts.storage import folders
 from coursekit.site import Site
 from coursekit.term import served
 from coursekit.util import scripts

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -18,6 +19,15 @@ def matching(typed: Path) -> list[Path]:
     if typed.exists():
         return [typed]
     return [Path(name) for name in sorted(glob.glob(str(typed)))]  # noqa: PTH207
+
+
+def folded(name: str) -> str:
+    """A file name in a form to compare: Windows and macOS ignore case, and macOS splits accents."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def is_plain_file(path: Path) -> bool:
+    return path.is_file() and not path.is_symlink()
 
 
 def holds(path: Path, data: bytes) -> bool:

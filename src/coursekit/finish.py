@@ -9,7 +9,7 @@ from coursekit import assets, exercises, notebook, search
 from coursekit.errors import CourseError
 from coursekit.execute import staleness
 from coursekit.execution import BUILD
-from coursekit.posts import publish as posts
+from coursekit.posts.publishing import publish as posts
 from coursekit.site import Site
 from coursekit.term import publish as term
 from coursekit.util import scripts
@@ -29,9 +29,9 @@ def finish(site: Site, output: Path, rendered: list[str]) -> None:
 def refresh(site: Site, output: Path) -> None:
     """Bring up to date what can change in a built site while its pages do not."""
     if "installed-library" in site.quarto:
-        from coursekit.posts import kit
+        from coursekit.posts.blog import tools
 
-        kit.refresh(site)
+        tools.refresh(site)
     shutil.rmtree(output / "src", ignore_errors=True)
     exercises.publish(site, output, site.page_names)
     finish(site, output, [])

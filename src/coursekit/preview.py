@@ -16,28 +16,26 @@ from pathlib import Path
 from coursekit import outline, record, search
 from coursekit.errors import CourseError
 from coursekit.page import RENDERED, html_of
-from coursekit.posts.folders import own_pages
-from coursekit.site import Site
+from coursekit.posts.storage.folders import rendered_pages
+from coursekit.site import PREVIEW, Site
 from coursekit.term.prepare import prepare
 from coursekit.term.withdraw import withdraw
-
-FOLDER = ".course/preview"
 
 
 def arguments(site: Site) -> list[str]:
     """Prepare the folder, and return the options that point Quarto to it."""
     withdraw(site, site.output)
     prepare(site)  # so that Quarto starts from the right list of pages
-    output = site.root / FOLDER
+    output = site.root / PREVIEW
     shutil.rmtree(output, ignore_errors=True)
     output.mkdir(parents=True)
     # A listing takes its descriptions and pictures from the rendered pages.
-    if not own_pages(site) and not any(record.lists_pages(site, n) for n in site.page_names):
+    if not rendered_pages(site) and not any(record.lists_pages(site, n) for n in site.page_names):
         for name in site.page_names:
             _write_stand_ins(output, name)
         _write_search_index(site, output)
     # On a student's blog, a new post would otherwise take the browser away from the list of posts.
-    return ["--output-dir", FOLDER, *(["--no-navigate"] if own_pages(site) else [])]
+    return ["--output-dir", PREVIEW, *(["--no-navigate"] if rendered_pages(site) else [])]
 
 
 def follow(site: Site, output: Path, rendered: list[str]) -> None:
@@ -70,7 +68,7 @@ def _write_search_index(site: Site, output: Path) -> None:
     search.update(output, lambda _: entries)
 
 
-def main(output: str = FOLDER, *rendered: str) -> None:
+def main(output: str = PREVIEW, *rendered: str) -> None:
     site = Site.holding(Path.cwd())
     with suppress(CourseError):  # opening a page will say what is wrong with course.yml
         names = [site.name_of(Path(path)) for path in rendered if Path(path).is_file()]

@@ -12,7 +12,7 @@ from coursekit import engine, fingerprint
 from coursekit.files import walk
 from coursekit.installed import PACKAGE
 from coursekit.page import Page, metadata_files
-from coursekit.posts.folders import candidates
+from coursekit.posts.storage.folders import candidates
 from coursekit.programs import program
 from coursekit.site import Site
 from coursekit.term import served

@@ -16,6 +16,7 @@ from coursekit.term.catalogue import task_of
 from coursekit.term.selection import Selection
 from coursekit.text import read_settings, read_text
 
+PREVIEW = ".course/preview"  # the output folder of `course preview`
 SPEC = re.compile(r"(?:.*::)?([\w.-]+)(.*)")  # a channel, a package and its version
 
 

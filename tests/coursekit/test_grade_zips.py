@@ -6,8 +6,8 @@ from handins import zipped
 
 from coursekit.grade.assignment import find
 from coursekit.grade.submissions import collect
-from coursekit.posts import limits
 from coursekit.site import Site
+from coursekit.util import limits
 
 WORK = notebook(*RIGHT)
 

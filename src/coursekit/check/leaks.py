@@ -15,7 +15,7 @@ from coursekit.check.built import Built, Fault, files_in, strings
 from coursekit.errors import CourseError
 from coursekit.library import Library
 from coursekit.page import Line
-from coursekit.posts.store import posts_text
+from coursekit.posts.storage.post import posts_text
 from coursekit.site import Site
 from coursekit.term.selection import PRIVATE
 from coursekit.text import cell_sources

@@ -9,7 +9,7 @@ from coursekit.grade import code
 from coursekit.grade.handed import Handed, plain
 from coursekit.grade.reading import Source
 from coursekit.grade.submissions import Submission
-from coursekit.posts import limits
+from coursekit.util import limits
 
 DEFINITION = re.compile(r"^(?:def|class) (\w+)", re.MULTILINE)
 

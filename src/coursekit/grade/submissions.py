@@ -10,14 +10,13 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from coursekit.errors import CourseError
-from coursekit.files import matching
+from coursekit.files import is_plain_file, matching
 from coursekit.grade import exports
 from coursekit.grade.assignment import Assignment
 from coursekit.grade.exports import Student
 from coursekit.grade.handed import Handed, plain
 from coursekit.grade.reading import KINDS
 from coursekit.grade.unpacking import files_of
-from coursekit.posts.handin import is_plain_file
 
 # What a student might hand in instead of code. Such a file is never shared among rows.
 INSTEAD = re.compile(

@@ -1,7 +1,6 @@
 """Finds the files that were handed in, through folders and zips."""
 
 import re
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -9,15 +8,10 @@ from typing import NamedTuple
 from coursekit.errors import CourseError
 from coursekit.grade.exports import identify
 from coursekit.grade.reading import KINDS
-from coursekit.posts import archive, limits
-from coursekit.posts.handin import handed_in
+from coursekit.util import limits
+from coursekit.util.archives import Unpacker, handed_in
 
 HIDDEN = re.compile(r"\..*|~\$.*|Thumbs\.db")
-
-
-class EveryKind:
-    def __contains__(self, suffix: object) -> bool:
-        return True
 
 
 class File(NamedTuple):
@@ -28,7 +22,7 @@ class File(NamedTuple):
 
 def files_of(given: Path, scratch: Path) -> Iterator[File]:
     """Zips are unpacked in `scratch`. One with nothing to grade stands for itself."""
-    return _files(given, Path(), scratch, archive.Budget(), 0)
+    return _files(given, Path(), Unpacker(scratch))
 
 
 def _named(file: File) -> bool:
@@ -36,24 +30,21 @@ def _named(file: File) -> bool:
     return identify(Path(file.path.parent.name, file.path.name)) is not None
 
 
-def _files(
-    top: Path, inner: Path, scratch: Path, budget: archive.Budget, depth: int
-) -> Iterator[File]:
+def _files(top: Path, inner: Path, unpacker: Unpacker) -> Iterator[File]:
     if top.is_dir():
         for path in handed_in(top):
             # A link could bring one of the instructor's files into the sandbox.
             if path.is_symlink():
                 yield File(path, inner / path.relative_to(top), f"{path.name} is only a link.")
             elif path.is_file() and not HIDDEN.fullmatch(path.name):
-                shared = budget if depth else archive.Budget()  # a folder's zips share no limit
-                yield from _files(path, inner / path.relative_to(top), scratch, shared, depth)
-    elif top.suffix.lower() == ".zip" and depth < limits.ZIP_DEPTH:
-        folder = Path(tempfile.mkdtemp(dir=scratch))
+                yield from _files(path, inner / path.relative_to(top), unpacker)
+    elif top.suffix.lower() == ".zip" and unpacker.depth < limits.ZIP_DEPTH:
         try:
-            for name in archive.unpack(top, folder, budget, EveryKind()):
+            folder, unsafe, nested = unpacker.unpack(top)
+            for name in unsafe:
                 if name.lower().endswith((*KINDS, ".zip")):  # or work would go unmarked, unnoticed
                     raise CourseError(f"{name} is in it twice, or points outside it.")
-            files = list(_files(folder, inner, scratch, budget, depth + 1))
+            files = list(_files(folder, inner, nested))
             if not any(f.fault or f.path.suffix.lower() in KINDS or _named(f) for f in files):
                 files = [File(top, inner)]  # it may be data
         except CourseError as error:

@@ -1,0 +1,45 @@
+"""`course new`: a student's own blog, from the files in `starter/`."""
+
+import json
+import re
+import shutil
+from datetime import date
+from pathlib import Path
+
+from coursekit import installed, markup
+from coursekit.errors import CourseError
+from coursekit.posts.blog import tools
+from coursekit.site import Site
+
+STARTER = Path(__file__).parent / "starter"
+PLACEHOLDER = re.compile(r"@(TITLE|AUTHOR|TODAY)@")
+
+
+def make_blog(folder: Path, title: str, author: str) -> None:
+    # A new git repository counts as empty.
+    present = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+    if folder.is_file() or present - {".git", ".DS_Store"}:
+        raise CourseError(f"{folder} exists and is not empty. Name a new folder.")
+    # Quarto reads these as Markdown.
+    plain = {"TITLE": title, "AUTHOR": author}
+    values = {
+        key: json.dumps(markup.escaped(text), ensure_ascii=False) for key, text in plain.items()
+    }
+    values["TODAY"] = date.today().isoformat()
+    try:
+        for source in (path for path in STARTER.rglob("*") if path.is_file()):
+            target = folder / source.relative_to(STARTER).as_posix().replace("dot-", ".")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            text = PLACEHOLDER.sub(lambda found: values[found[1]], source.read_text("utf-8"))
+            target.write_bytes(text.encode())
+        shutil.copyfile(installed.project_file("environment.yml"), folder / "environment.yml")
+        tools.refresh(Site(folder.resolve()))
+    except OSError as error:
+        # Leave the folder as it was, or another attempt would be refused.
+        for path in folder.iterdir() if folder.is_dir() else []:
+            if path.name not in present:
+                if path.is_dir():
+                    shutil.rmtree(path)
+                else:
+                    path.unlink()
+        raise CourseError(f"Could not make {folder}: {error.strerror}.") from None

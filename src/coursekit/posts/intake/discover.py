@@ -1,0 +1,178 @@
+"""Finds the hand-ins in a file, a folder or a zip, which may be one student's or a class's."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import islice, product
+from pathlib import Path
+
+from coursekit.errors import CourseError
+from coursekit.files import folded, is_plain_file
+from coursekit.posts.intake.handin import DOCUMENTS, SUFFIXES, HandIn
+from coursekit.posts.intake.header import Header, read_settings
+from coursekit.util import limits
+from coursekit.util.archives import Unpacker, handed_in, is_clutter
+
+FORMATS = "Hand in a notebook (.ipynb), a .qmd or .md file, or a folder or zip that holds one."
+WRONG_FORMATS = {".pdf", ".doc", ".docx", ".odt", ".pages", ".html", ".htm", ".rar", ".7z", ".gz"}
+NOT_POSTS = {"readme", "license", "licence", "changelog", "contributing"}
+# A title or a Markdown heading, in a text file or among a notebook's JSON strings.
+TITLED = re.compile(rb'(?im)(?:^|"|\\n)title"? *:|^\W{0,3}# \S|"markdown",[^\]]{0,400}?"#+ \S')
+AUTHOR = re.compile(rb'(?im)(?:^|"|\\n)author *:[ \\"\']*([^\s"\'\\][^"\'\\\r\n]*)')
+INCLUDED = re.compile(rb"\{\{<\s*include\s+[\"']?(?:[^\s>]*/)?([^\s>\"']+)")
+
+
+@dataclass(frozen=True)
+class Refused:
+    label: str
+    cause: str
+
+
+Found = HandIn | Refused
+
+
+def discover(path: Path, scratch: Path) -> list[Found]:
+    """`scratch` is a folder to unpack zips in."""
+    label, path = str(path), path.resolve()
+    search = _Search(Unpacker(scratch, SUFFIXES))
+    if not path.exists():
+        return [Refused(label, "there is no such file or folder.")]
+    if path.is_dir():
+        found = search.tree(path, label)
+    elif path.suffix.lower() == ".zip":
+        found = search.zip(path, label)
+    elif path.is_file() and path.suffix.lower() in DOCUMENTS:
+        found = [HandIn(label, path, path.parent, is_folder=False)]
+    else:
+        found = [_wrong_format(label)]
+    return found or [Refused(label, f"there is no post in it, so nothing to publish. {FORMATS}")]
+
+
+def _wrong_format(label: str) -> Refused:
+    return Refused(label, f"this format cannot be published. {FORMATS}")
+
+
+@dataclass(frozen=True)
+class _Search:
+    unpacker: Unpacker
+
+    def zip(self, path: Path, label: str) -> list[Found]:
+        try:
+            folder, unsafe, inner = self.unpacker.unpack(path)
+        except CourseError as error:
+            return [Refused(label, str(error))]
+        found = _Search(inner).tree(folder, label)
+        if first := next((one for one in found if isinstance(one, HandIn)), None):
+            first.unsafe += unsafe
+        elif unsafe:
+            found.append(Refused(label, f"{unsafe[0]} is a link, or lies outside the zip."))
+        return found
+
+    def tree(self, folder: Path, label: str) -> list[Found]:
+        try:
+            limits.require_count(sum(1 for _ in islice(handed_in(folder), limits.FILES + 1)), "it")
+            found = self._folder(folder, label)
+        except CourseError as error:
+            return [Refused(label, str(error))]
+        for handin in found:
+            if isinstance(handin, HandIn) and handin.document.is_relative_to(folder):
+                handin.draft_in = _marked_as_draft(handin.document, folder)
+        return found
+
+    def _folder(self, folder: Path, label: str) -> list[Found]:
+        children = sorted(path for path in folder.iterdir() if not is_clutter(path.name))
+        documents = _documents(children)
+        blog = folder / "posts"
+        if (
+            {blog, folder / "_quarto.yml"} <= {*children}
+            and not blog.is_symlink()
+            and blog.is_dir()
+        ):
+            return _one_or_many(self._folder(blog, f"{label}/posts"), folder)
+        index = [path for path in documents if folded(path.stem) == "index"]
+        if index and not _has_several_authors(folder):
+            return [HandIn(f"{label}/{index[0].name}", index[0], folder, is_folder=True)]
+        found: list[Found] = []
+        stems = {folded(path.stem) for path in documents}
+        for path in children:
+            name, suffix = f"{label}/{path.name}", path.suffix.lower()
+            if path in documents:
+                found.append(HandIn(name, path, folder, is_folder=False))
+            elif path.is_symlink():
+                cause = "it is a link, which could lead outside the hand-in. Hand in a copy."
+                found += [Refused(name, cause)] if suffix in DOCUMENTS or path.is_dir() else []
+            elif path.is_dir() and not (
+                documents and path.name.endswith(("_files", "iframe_figures"))
+            ):
+                found += self._folder(path, name)
+            elif suffix == ".zip":
+                empty = [] if documents else [Refused(name, f"there is no post in it. {FORMATS}")]
+                found += self.zip(path, name) or empty
+            elif suffix in WRONG_FORMATS and folded(path.stem) not in stems:
+                found.append(_wrong_format(name))
+        return _one_or_many(found, folder)
+
+
+def _is_document(path: Path) -> bool:
+    return path.suffix.lower() in DOCUMENTS and is_plain_file(path) and path.name[0] not in "._"
+
+
+def _documents(paths: list[Path]) -> set[Path]:
+    """The documents, apart from READMEs and any .qmd that has a notebook of the same name."""
+    documents = [
+        path for path in paths if _is_document(path) and folded(path.stem) not in NOT_POSTS
+    ]
+    documents.sort(key=lambda path: DOCUMENTS.index(path.suffix.lower()), reverse=True)
+    return set({folded(path.stem): path for path in documents}.values())
+
+
+def _one_or_many(found: list[Found], folder: Path) -> list[Found]:
+    """A folder is one student's if it has one document, apart from untitled or included ones."""
+    posts = [one for one in found if isinstance(one, HandIn)]
+    if 1 < len(posts) <= 5 and all(post.root.is_relative_to(folder) for post in posts):
+        texts = [_first_bytes(post.document) for post in posts]
+        parts = {name for text in texts for name in INCLUDED.findall(text)}
+        main = [
+            post
+            for post, text in zip(posts, texts, strict=True)
+            if post.document.name.encode(errors="replace") not in parts
+            if TITLED.search(text) or _is_damaged(post.document, text)
+        ]
+        alone = len(main) == 1 and TITLED.search(texts[posts.index(main[0])])
+        posts = main if alone and main[0].root == folder else posts
+    if len(posts) != 1 or not posts[0].root.is_relative_to(folder):
+        return found
+    if posts[0].root != folder and len(found) > 1:  # the others are classmates' mistakes
+        return found
+    return [replace(posts[0], root=folder, is_folder=True)]
+
+
+def _marked_as_draft(document: Path, top: Path) -> str:
+    """The Quarto settings file, in a folder up to `top`, that makes a document a draft, if any."""
+    folders = [folder for folder in document.parents if folder.is_relative_to(top)]
+    for folder, name in product(folders, ("_metadata.yml", "_metadata.yaml", "_quarto.yml")):
+        if is_plain_file(folder / name):
+            settings = read_settings(_first_bytes(folder / name).decode("utf-8-sig", "replace"))
+            website = settings.values.get("website")
+            listed = Header(website if isinstance(website, dict) else {}).items("drafts")
+            if any(document.is_relative_to(folder / path.lstrip("/")) for path in listed):
+                return name
+            if settings.is_draft is not None:
+                return name if settings.is_draft else ""
+    return ""
+
+
+def _has_several_authors(folder: Path) -> bool:
+    """If it has, an `index` document is one student's file in a class's folder."""
+    found = (AUTHOR.search(_first_bytes(path)) for path in handed_in(folder) if _is_document(path))
+    return len({author[1].strip().lower() for author in found if author}) > 1
+
+
+def _is_damaged(path: Path, start: bytes) -> bool:
+    """Whether a file is empty or cut off. It is then refused, and not skipped as rough work."""
+    cut_off = path.suffix.lower() == ".ipynb" and not start.rstrip().endswith(b"}")
+    return not start.strip() or cut_off
+
+
+def _first_bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(limits.TEXT)

@@ -1,0 +1,1 @@
+"""The site's `posts/` folder, and the stored format of a post."""
