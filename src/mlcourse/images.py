@@ -18,9 +18,8 @@ def draw_image(ax: Axes, image: Tensor) -> None:
     large_integers = not image.is_floating_point() and image.max() > 1
     white = 255 if image.dtype == torch.uint8 or large_integers else 1
     image = (image.float() / white).clamp(0, 1)
-    ax.imshow(
-        image if image.ndim == 2 else image.permute(1, 2, 0), "gray", vmin=0, vmax=1
-    )
+    pixels = image if image.ndim == 2 else image.permute(1, 2, 0)
+    ax.imshow(pixels.numpy(), "gray", vmin=0, vmax=1)
     ax.set(xticks=[], yticks=[])
     ax.spines[:].set_visible(False)
 

@@ -399,6 +399,12 @@ def test_fractions_are_not_rounded_into_labels():
         m.networks.classification_loss(nn.Linear(2, 2), eye, [0.5, 1])
 
 
+def test_token_ids_stay_integers_for_a_model_with_an_embedding():
+    model = nn.Embedding(5, 2)
+    loss = m.networks.classification_loss(model, codes[:12].numpy(), y)
+    assert loss == nn.functional.cross_entropy(model(codes[:12]), y)
+
+
 def test_large_integers_lose_no_digits():
     seconds = 1_700_000_000 + np.arange(5)[:, None]
     assert m.gaussian.Gaussian.fit(seconds).covariance.item() == pytest.approx(2)

@@ -42,7 +42,10 @@ def accept_arrays(
             single = torch.float32 in dtypes and torch.float64 not in dtypes
             dtype = torch.float32 if single else torch.float64
             if any(name in like_model for name in real):
-                dtype = model_dtype(next(iter(arguments.values()))) or dtype
+                model = next(iter(arguments.values()))
+                dtype = model_dtype(model) or dtype
+                if _has_embedding(model):  # so integers are token IDs
+                    real = [n for n in real if arguments[n].is_floating_point()]
             for name in real:
                 if arguments[name].dtype != torch.bfloat16:  # as in mixed precision
                     arguments[name] = arguments[name].to(dtype)
@@ -100,7 +103,8 @@ def _converting(
         if len(arguments) != len(args) + len(kwargs):
             return function(*args, **kwargs)  # Python will say what is wrong
         convert(arguments, [name for name in tensors if name in arguments])
-        return function(**arguments)
+        # IPython's %autoreload can replace this attribute, but not `function`.
+        return converted.__wrapped__(**arguments)
 
     return converted
 
@@ -114,6 +118,11 @@ def _weights(model: Any) -> Iterator[Tensor]:
             yield from [part] if isinstance(part, Tensor) else _weights(part)
     elif not isinstance(model, Tensor | type) and hasattr(model, "__dict__"):
         yield from _weights(list(vars(model).values()))
+
+
+def _has_embedding(model: Any) -> bool:
+    layers = model.modules() if isinstance(model, nn.Module) else ()
+    return any(isinstance(layer, nn.Embedding | nn.EmbeddingBag) for layer in layers)
 
 
 def _as_integers(tensor: Tensor, name: str) -> Tensor:
