@@ -2,6 +2,7 @@
 
 import glob
 import os
+import shutil
 import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -28,6 +29,17 @@ def folded(name: str) -> str:
 
 def is_plain_file(path: Path) -> bool:
     return path.is_file() and not path.is_symlink()
+
+
+def keep_only(folder: Path, names: set[str]) -> None:
+    """Delete every other entry of a folder, if it exists."""
+    for path in list(folder.iterdir()) if folder.is_dir() else []:
+        if path.name in names:
+            continue
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
 
 
 def holds(path: Path, data: bytes) -> bool:

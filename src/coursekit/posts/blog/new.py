@@ -8,6 +8,7 @@ from pathlib import Path
 
 from coursekit import installed, markup
 from coursekit.errors import CourseError
+from coursekit.files import keep_only
 from coursekit.posts.blog import tools
 from coursekit.site import Site
 
@@ -36,10 +37,5 @@ def make_blog(folder: Path, title: str, author: str) -> None:
         tools.refresh(Site(folder.resolve()))
     except OSError as error:
         # Leave the folder as it was, or another attempt would be refused.
-        for path in folder.iterdir() if folder.is_dir() else []:
-            if path.name not in present:
-                if path.is_dir():
-                    shutil.rmtree(path)
-                else:
-                    path.unlink()
+        keep_only(folder, present)
         raise CourseError(f"Could not make {folder}: {error.strerror}.") from None

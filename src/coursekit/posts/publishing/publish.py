@@ -4,7 +4,6 @@ It can run at any time and any number of times, and does little when nothing has
 """
 
 import json
-import shutil
 import sys
 from contextlib import suppress
 from dataclasses import asdict
@@ -15,7 +14,7 @@ from urllib.parse import unquote
 
 from coursekit import addresses, assets, search
 from coursekit.errors import CourseError
-from coursekit.files import write
+from coursekit.files import keep_only, write
 from coursekit.posts.publishing import rendered, template
 from coursekit.posts.publishing.feed import feed
 from coursekit.posts.publishing.listing import listing
@@ -88,12 +87,12 @@ def _write_pages(site: Site, output: Path, layout: str, blog: str, title: str) -
                 continue
             for name, data in files.items():
                 write(target / name, data)
-            _keep_only(target, set(files))
+            keep_only(target, set(files))
             entry = {"stamps": [source, _stamp(target, built=True)], "summary": asdict(summary)}
             entry["charts"] = b" data-chart=" in files["index.html"]
         now[folder.name] = entry
     kept = rendered_entries(site)
-    _keep_only(output / POSTS, {*now, *kept, *(n.replace(".qmd", ".html") for n in kept)})
+    keep_only(output / POSTS, {*now, *kept, *(n.replace(".qmd", ".html") for n in kept)})
     if any(entry["charts"] for entry in now.values()):
         plotly = assets.node_modules(site) / "plotly.js-dist-min"
         assets.copy(plotly, ["plotly.min.js"], output / "assets" / "plotly")
@@ -136,13 +135,3 @@ def _link_categories(path: Path, written: list[Summary], blog: str) -> None:
     listed = json.loads(path.read_bytes()) if path.is_file() else []
     others = [entry for entry in listed if entry["listing"] != ours["listing"]]
     write(path, json.dumps([*others, ours]).encode())
-
-
-def _keep_only(folder: Path, names: set[str]) -> None:
-    for path in list(folder.iterdir()) if folder.is_dir() else []:
-        if path.name in names:
-            continue
-        if path.is_dir():
-            shutil.rmtree(path)
-        else:
-            path.unlink()

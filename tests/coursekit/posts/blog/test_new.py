@@ -8,70 +8,17 @@ import sys
 import zipfile
 
 import pytest
-import yaml
-from handins import PLOTLY, code, contents, display, notebook, picture, post_command, stream, write
+from handins import contents, notebook, picture, post_command, write
 from handins import page as post
 from readers import page_faults, visit
-from sites import ROOT, build, make_site, run, serve
+from sites import ROOT, build, run, serve
 
 from coursekit.errors import CourseError
 from coursekit.posts.blog.new import make_blog
 from coursekit.posts.publishing.publish import publish
 from coursekit.site import PREVIEW, Site
 
-MARKUP = "<img src=x onerror=window.hit=1> {{< env HOME >}} ::: <!--slot:main-->"
 RUNS = "```{python}\nopen('RAN', 'w')\n```"
-PROSE = r"""## Method
-Zebras, $\beta^2$ and a note.^[Here.]
-
-![A red patch](a.png){#fig-a}
-
-::: {.callout-warning collapse=true}
-```mermaid
-flowchart LR
-  A --> B@{ img: "https://example.invalid/a.png" }
-```
-:::
-"""
-CHART = {"data": [{"y": [1, 3, 2], "name": "</script><script>window.hit=1</script>"}]}
-WIDE = f"<table><tr>{'<th>a_long_heading</th>' * 12}</tr><tr>{'<td>1</td>' * 12}</tr></table>"
-HAND_INS = {
-    "rich.ipynb": notebook(
-        post(PROSE.replace("B@", "B\n  %% "), "Rich", more="categories: [trees, R&D]"),
-        code("fig.show()  # " + "wide " * 40, display({PLOTLY: CHART})),
-        code("table", display({"text/html": WIDE}), stream("line\n" * 200)),
-        code("slider", display({"application/vnd.jupyter.widget-view+json": {}})),
-    ),
-    "odd.md": post(
-        PROSE.replace("Zebras", MARKUP[:4]),
-        f"Odd {MARKUP}",
-        MARKUP,
-        "2026-04-01",
-        f"categories: '{MARKUP}'",
-    ),
-    "a.png": picture(),
-}
-BY_HAND = {
-    "posts/raw/index.qmd": post(RUNS, more="execute: {enabled: true}"),
-    "posts/broken.qmd": "---\ntitle: [\n---\n",
-    "posts/forged/post.json": "{}",
-}
-BLOG = (ROOT / "blog.qmd").read_text("utf-8").replace("posting.qmd", "index.qmd")
-PAGES = {"index.qmd": "---\ntitle: Home\n---\n", "blog.qmd": BLOG}
-
-
-@pytest.fixture(scope="module")
-def course(tmp_path_factory):
-    """Rendered by plain Quarto, with what it printed."""
-    root = make_site(tmp_path_factory.mktemp("course"), PAGES)
-    settings = yaml.safe_load((root / "_quarto.yml").read_text("utf-8"))
-    settings["website"]["page-footer"] = {"center": "Text under CC BY 4.0"}
-    write(root, {"_quarto.yml": yaml.safe_dump(settings)})
-    inbox = write(tmp_path_factory.mktemp("inbox"), HAND_INS)
-    assert post_command(root, "add", inbox) == 0
-    done = run(write(root, BY_HAND), "quarto", "render")
-    assert done.returncode == 0, done.stdout
-    return root, done.stdout
 
 
 @pytest.fixture(scope="module")
