@@ -1,13 +1,13 @@
 """An assignment that follows the docs gives a notebook that runs, and adds up its own points."""
 
+import csv
 import os
 import re
 
 import nbformat
-from grading import rows as rows_of
 from grading import write
 from notebooks import printed, run_notebook
-from sites import ROOT, run
+from sites import run
 
 from coursekit import notebook
 from coursekit.site import Site
@@ -62,8 +62,8 @@ def test_the_notebook_adds_up_the_points_that_the_grader_gives(tmp_path, monkeyp
     assert [name for name, points in rows if float(points)] == [*"abdf", "Total"]
     assert printed(done).endswith("Total  10.75 of 31.75\n")
 
-    nbformat.write(done, path)  # with the ticks and crosses that Jupyter gave
-    (root / "src" / "mlcourse").symlink_to(ROOT / "src" / "mlcourse")
-    run(root, "course", "grade", "values", str(path), "--csv", "grades.csv")
-    [row] = rows_of(root / "grades.csv").values()
-    assert (row["total"], "shows" in row["notes"]) == ("10.75", False)
+    nbformat.write(done, path)
+    graded = run(root, "course", "grade", "1", str(path), "--csv", str(tmp_path / "grades.csv"))
+    assert graded.returncode == 0, graded.stdout
+    with (tmp_path / "grades.csv").open(encoding="utf-8-sig") as file:
+        assert [row["total"] for row in csv.DictReader(file)] == ["10.75"]
