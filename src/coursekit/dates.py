@@ -1,4 +1,4 @@
-"""The days that a typed date could name. What to do about several, or none, is the caller's."""
+"""Finds every way to read a typed date. The caller refuses one that has several, or none."""
 
 import re
 from contextlib import suppress
@@ -15,7 +15,7 @@ DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))  # in leap years and lon
 
 
 class Reading(NamedTuple):
-    """What was not typed is 0."""
+    """One way to read a date. A part that was not typed is 0."""
 
     year: int
     month: int
@@ -28,7 +28,7 @@ def readings(typed: str) -> set[Reading]:
         return _in_numbers(*found.groups(""))
     if not WORDS.search(text):
         return set()
-    try:  # dateutil fills in whatever is missing, so two defaults show what is
+    try:  # dateutil fills a missing part from the default, so such a part differs between two
         one, other = (parser.parse(text, default=d, ignoretz=True).timetuple() for d in DEFAULTS)
     except (ValueError, OverflowError):
         return set()
@@ -36,11 +36,13 @@ def readings(typed: str) -> set[Reading]:
 
 
 def _in_numbers(a: str, b: str, c: str) -> set[Reading]:
-    orders = [(a, b, c)] if len(a) == 4 else [(c, a, b), (c, b, a)] + [(a, b, c)] * bool(c)
+    orders = [] if len(a) == 4 else [(c, a, b), (c, b, a)]  # month first, and day first
+    if len(a) == 4 or c:
+        orders.append((a, b, c))
     found = set()
     for year, month, day in orders:
         if len(year) in (0, 2, 4) and len(day) <= 2:
-            number = int(year or 0) + 2000 * (len(year) == 2)
+            number = int(f"20{year}" if len(year) == 2 else year or 0)
             with suppress(ValueError):
                 date(number if year else DEFAULTS[0].year, int(month), int(day or 1))
                 found.add(Reading(number, int(month), int(day or 0)))

@@ -86,7 +86,7 @@ def _convert(site: Site, pages: list[Page]) -> list[list[str | int]]:
     """For each page, its Markdown cells with the numbers of its code cells between them."""
     if not pages:
         return []
-    has = {"course-has": sitewide.settings(site)["course-has"]}
+    has = {"course-has": sitewide.flags(site)}
     jobs = json.dumps([_job(site, page, has) for page in pages], default=str)
     command = [program("quarto"), "pandoc", "lua", str(SCRIPT)]
     done = subprocess.run(command, cwd=site.root, input=jobs, capture_output=True, encoding="utf-8")

@@ -40,7 +40,7 @@ def links(site: Site, page: Page) -> str:
     if is_lecture(page.name):
         for name in warmups(site).get(page.name, []):
             items.append(link(page, name, f"{when(site, name)} class: {title(site, name)}"))
-        for name in sitewide.assignments(site):
+        for name in site.selection.assignments:
             if page.name in site.selection.lectures_of(name):
                 items.append(link(page, name, title(site, name)))
     for lecture in site.selection.lectures_of(page.name):
@@ -57,9 +57,9 @@ def links(site: Site, page: Page) -> str:
 
 def _due(site: Site, page: Page) -> list[str]:
     scheduled = "first-day" in site.course and "schedule.qmd" in site.page_names
-    if not scheduled or page.name not in set(sitewide.assignments(site)) - {PROJECT}:
+    if not scheduled or page.name not in set(site.selection.assignments) - {PROJECT}:
         return []
-    from coursekit.term.shortcodes import due  # slow to import
+    from coursekit.term.schedule import due  # slow to import
 
     moment = due(site, page.name)
     return [link(page, "schedule.qmd", f"Due {moment}")] if moment else []

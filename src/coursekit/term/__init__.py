@@ -1,5 +1,5 @@
 """What `course.yml` decides: the published pages, the syllabus, the schedule and the calendar.
 
 Every page's render imports `reading`, `catalogue`, `selection`, `links` and `sitewide`, so those
-leave pydantic, dateutil and icalendar alone until they are needed.
+import pydantic, dateutil and icalendar only when they need them.
 """

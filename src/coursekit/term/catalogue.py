@@ -27,8 +27,8 @@ class Catalogue:
     def read(cls, root: Path) -> "Catalogue":
         settings = read_settings(root, FILE)
 
-        def names(folder: str, owner: dict[str, list[str]]) -> list[str]:
-            return [page_name(folder, stem) for stem in owner.get(folder) or []]
+        def names(folder: str, settings: dict[str, list[str]]) -> list[str]:
+            return [page_name(folder, stem) for stem in settings.get(folder) or []]
 
         try:
             parts = [

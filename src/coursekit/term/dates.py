@@ -1,4 +1,4 @@
-"""The term's dates. Each function raises a ValueError that says what to write."""
+"""Parses and formats the term's dates. A bad one raises a ValueError that says what to write."""
 
 import calendar
 import re
@@ -14,22 +14,26 @@ EXAMPLE = "Write it like 12 January 2027 or 2027-01-12."
 MONTHS = parser.parserinfo.MONTHS
 NAMES = [names[-1] for names in [*MONTHS, *parser.parserinfo.WEEKDAYS]]
 WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b\.?,?", re.IGNORECASE)
-CLOCK = re.compile(
+TIME_AT_END = re.compile(
     r"(?:,|\bat|\bby|@|(?<=\d)T)? ?((?:(?<![\d./-])\d\d?(?:[:h]\d\d){1,2} ?(?:[ap]\.?m\.?)?"
     r"|(?<![\d/-])\d\d?(?:\.\d\d)? ?[ap]\.?m\.?|noon|midnight))$",
     re.IGNORECASE,
 )
-TIME = re.compile(r"\d[:h]\d|\d ?[ap]\.?m\b", re.IGNORECASE)
+HAS_TIME = re.compile(r"\d[:h]\d|\d ?[ap]\.?m\b", re.IGNORECASE)
 MONTH = re.compile("|".join(names[0] for names in MONTHS), re.IGNORECASE)
 # Two days, such as `Feb 16, 27`, of which the second could pass for a year.
-SEVERAL = re.compile(r"\b\d\d?(?:st|nd|rd|th)?(?:\W+|\b.*(?:[,;&]|\band\b).*)\b\d\d?(?![\d:])")
+TWO_DAYS = re.compile(r"\b\d\d?(?:st|nd|rd|th)?(?:\W+|\b.*(?:[,;&]|\band\b).*)\b\d\d?(?![\d:])")
 UNTIL = re.compile(r" (?:to|through|thru|until|till|-) | ?(?:[–—]|--|\.\.+) ?", re.IGNORECASE)
 DAY = r"(?:[a-z]{3,}\.?,? )?\d\d?(?:st|nd|rd|th|\.)?"  # and perhaps its weekday
-EARLY = timedelta(days=45)  # how long before the first day a date is still the term's
+EARLY = timedelta(days=45)  # a date this long before the first day still counts as in the term
 
 
 def spell(day: date) -> str:
-    return f"{day.day} {MONTHS[day.month - 1][-1]} {day.year}"
+    return f"{day.day} {month(day)} {day.year}"
+
+
+def month(day: date) -> str:
+    return MONTHS[day.month - 1][-1]
 
 
 def weekday(day: date) -> str:
@@ -37,32 +41,32 @@ def weekday(day: date) -> str:
 
 
 def parse(typed: str, first_day: date | None = None) -> date:
-    """A date. One that falls in the term that begins on `first_day` needs no year."""
+    """Parse one date. Given the term's `first_day`, it must be in the term and needs no year."""
     named = WEEKDAY.search(typed)
-    several = first_day and MONTH.search(typed) and SEVERAL.search(typed)
+    several = first_day and MONTH.search(typed) and TWO_DAYS.search(typed)
     if several or len(WEEKDAY.findall(typed)) > 1:
         raise ValueError(
             f"{typed} has more than one day, or a year of two digits. List several days like "
             "[16 Feb, 18 Feb], and write a year in full."
         )
     text = re.sub(r"^the ", "", WEEKDAY.sub("", typed).strip(" ,()"), flags=re.IGNORECASE)
-    # dateutil would drop a time, and find room for any other slip by taking it for something else.
+    # dateutil would silently drop a time, and would take an extra number for an hour.
     pieces = len(re.findall(r"\d+", text)) + bool(MONTH.search(text))
-    found = set() if pieces > 3 or TIME.search(text) else readings(text)
+    found = set() if pieces > 3 or HAS_TIME.search(text) else readings(text)
     if not found:
         raise ValueError(f"{typed} is not a date. {_advice(text, first_day)}")
     days = sorted(_completed(reading, typed, first_day) for reading in found)
-    one = [day for day in days if day.year >= 2025] or days  # 14/1/27 is not a day in 2014
-    if len(one) > 1:
+    recent = [day for day in days if day.year >= 2025] or days  # 14/1/27 is not a day in 2014
+    if len(recent) > 1:
         raise ValueError(
-            f"{typed} could be {' or '.join(map(spell, one))}. Write the one you mean."
+            f"{typed} could be {' or '.join(map(spell, recent))}. Write the one you mean."
         )
-    [day] = one
+    [day] = recent
     if not 2000 <= day.year < 2200:
         raise ValueError(f"{typed} is in the year {day.year}. {EXAMPLE}")
     if named and not weekday(day).lower().startswith(named[1].lower()):
         raise ValueError(
-            f"{typed} cannot be: {spell(day)} is a {weekday(day)}. Correct one of them."
+            f"{typed}: {spell(day)} is a {weekday(day)}. Correct the weekday or the date."
         )
     if first_day and not first_day - EARLY <= day <= first_day + timedelta(days=364):
         raise ValueError(
@@ -72,6 +76,7 @@ def parse(typed: str, first_day: date | None = None) -> date:
 
 
 def _completed(reading: Reading, typed: str, first_day: date | None) -> date:
+    """A reading as a date. One with no year takes the year that puts it in the term."""
     year, month, day = reading
     if not (month and day):
         raise ValueError(f"{typed} needs both a day and a month. {EXAMPLE}")
@@ -86,13 +91,14 @@ def _completed(reading: Reading, typed: str, first_day: date | None) -> date:
 
 
 def _advice(text: str, first_day: date | None) -> str:
+    """Why text is not a date: a day past the end of its month, or a misspelt name."""
     if (earlier := re.sub(r"(?<!\d)(?:29|3\d)(?!\d)(?!.*\b(?:29|3\d)\b)", "28", text)) != text:
         try:
             day = parse(earlier, first_day)
         except ValueError:
             return EXAMPLE
         length = calendar.monthrange(day.year, day.month)[1]
-        return f"{spell(day).partition(' ')[2]} has {length} days."
+        return f"{month(day)} {day.year} has {length} days."
     words = [word for word in re.findall(r"[^\W\d]{3,}", text) if word.capitalize() not in NAMES]
     return suggest(words[0], NAMES, EXAMPLE) if words else EXAMPLE
 
@@ -113,17 +119,17 @@ def parse_span(typed: str, first_day: date) -> tuple[date, date]:
         raise ValueError(f"{typed} is not a span of days. Write it like 8 to 12 March.")
     left, right = (end.strip() for end in ends)
 
-    def bare(end: str, year: str = "") -> re.Match[str] | None:
+    def day_only(end: str, year: str = "") -> re.Match[str] | None:
         found = re.fullmatch(f"({DAY}){year}", end, re.IGNORECASE)
         return found if found and (end[0].isdigit() or WEEKDAY.match(end)) else None
 
-    if bare(left):
+    if day_only(left):
         last = parse(right, first_day)
-        first = parse(f"{left} {spell(last).partition(' ')[2]}", first_day)
+        first = parse(f"{left} {month(last)} {last.year}", first_day)
     else:
         first = parse(left, first_day)
-        if found := bare(right, r",?( \d{4})?"):
-            right = f"{found[1]} {MONTHS[first.month - 1][-1]}{found[2] or ''}"
+        if found := day_only(right, r",?( \d{4})?"):
+            right = f"{found[1]} {month(first)}{found[2] or ''}"
         last = parse(right, first_day)
     if last < first:
         raise ValueError(f"{typed} ends before it begins. Give each end its month, earlier first.")
@@ -132,6 +138,6 @@ def parse_span(typed: str, first_day: date) -> tuple[date, date]:
 
 def parse_moment(typed: str, first_day: date) -> tuple[date, time | None]:
     """A date, which may be followed by a time of day."""
-    if found := CLOCK.search(typed):
+    if found := TIME_AT_END.search(typed):
         return parse(typed[: found.start()], first_day), times.parse_deadline(found[1])
     return parse(typed, first_day), None

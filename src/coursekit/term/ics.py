@@ -58,7 +58,7 @@ def _events(schedule: Schedule) -> Iterator[tuple[str, Event]]:
     for day, lecture in schedule.meetings:
         names = [*warmups.get(lecture or "", []), *([CHECK_IN] if day in check_ins else [])]
         notes = [f"{outline.when(site, name)} class: {outline.title(site, name)}" for name in names]
-        for name, days in schedule.set_on.items():
+        for name, days in schedule.assigned_on.items():
             if day in days[:1]:
                 notes.append(f"Set: {outline.title(site, name)}")
         begins, ends = (utc(datetime.combine(day, clock)) for clock in settings.hours)

@@ -43,6 +43,7 @@ def is_withheld(site: Site, page: Page, address: str) -> bool:
 
 
 def in_text(site: Site, page: Page, text: str) -> str:
+    """Replace each link to an unpublished page with its text, outside code."""
     gone = partial(is_withheld, site, page)
     labels = {label.lower() for label, target in DEFINITION.findall(page.prose) if gone(target)}
 
@@ -63,15 +64,15 @@ def in_text(site: Site, page: Page, text: str) -> str:
 
 
 def in_cell(site: Site, page: Page, cell: Cell, outputs: list[Output]) -> tuple[Cell, list[Output]]:
-    """Links in a cell's captions and in what it shows. `diagram_links` sees to a diagram's."""
+    """The same for a cell's captions and outputs. `diagram_links` does it for diagrams."""
 
-    def mend(value: Any) -> Any:
+    def unlink(value: Any) -> Any:
         if isinstance(value, list):
-            return list(map(mend, value))
+            return list(map(unlink, value))
         return in_text(site, page, value) if isinstance(value, str) else value
 
     for data in (output.get("data", {}) for output in outputs):
-        data |= {kind: mend(data[kind]) for kind in data.keys() & {"text/markdown", "text/html"}}
-    source = mend(cell.source.removesuffix(cell.code)) + cell.code
-    options = {key: mend(value) for key, value in cell.options.items()}
+        data |= {kind: unlink(data[kind]) for kind in data.keys() & {"text/markdown", "text/html"}}
+    source = unlink(cell.source.removesuffix(cell.code)) + cell.code
+    options = {key: unlink(value) for key, value in cell.options.items()}
     return replace(cell, options=options, source=source), outputs

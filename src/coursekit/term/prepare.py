@@ -1,4 +1,4 @@
-"""Quarto's pre-render script: hands it the site-wide settings, in one of its `metadata-files`.
+"""Quarto's pre-render script: writes the site-wide settings to one of its `metadata-files`.
 
 Quarto reads its configuration again after this has run, so the file need not be there before.
 """
@@ -29,7 +29,7 @@ def prepare(site: Site) -> None:
 def main() -> None:
     site = Site.holding(Path.cwd())
     try:
-        # First, since the render may fail and never come to its post-render script.
+        # Also done after the render, but a render that fails never gets that far.
         withdraw(site, site.root / os.environ["QUARTO_PROJECT_OUTPUT_DIR"])
         prepare(site)
     except CourseError:

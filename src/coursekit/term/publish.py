@@ -1,4 +1,4 @@
-"""The term's share of the post-render script."""
+"""After a render: removes unpublished pages from the site, and writes the calendar."""
 
 import os
 from pathlib import Path

@@ -1,6 +1,6 @@
-"""Reads `course.yml` as it was typed. Every value is text that knows its line.
+"""Reads `course.yml`, keeping every value as text with its line number.
 
-YAML's own types would make 630 of `10:30` and false of `no`, and would keep the last of two keys.
+YAML's usual types would turn `10:30` into 630 and `no` into false, and would hide a repeated key.
 """
 
 import re
@@ -22,27 +22,11 @@ DAY_KEYS = ("holidays", "events")
 DUE_KEYS = ("due", "due-time", "assignment-days")
 POLICY_KEYS = ("staff", "office-hours", "grades", "group-size", "late-days", "late-penalty")
 KEYS = SITE_KEYS + TERM_KEYS + DAY_KEYS + DUE_KEYS + POLICY_KEYS
-# What a key may be called by someone who has not looked it up.
-MEANT = {
-    "start": "first-day",
-    "startdate": "first-day",
-    "end": "last-day",
-    "enddate": "last-day",
-    "meetingdays": "days",
-    "meetingtime": "time",
-    "instructor": "staff",
-    "instructors": "staff",
-    "exams": "events",
-    "location": "room",
-    "mirror": "data-mirror",
-    "semester": "term",
-    "weights": "grades",
-    "gradeweights": "grades",
-    "duedates": "due",
-}
 
 
 class Text(str):
+    """A value from the file."""
+
     line = 0
 
     def part(self, text: str) -> "Text":
@@ -64,34 +48,35 @@ def line_of(value: object) -> int:
 
 
 def fault(value: object, message: str) -> CourseError:
+    """An error that names the value's line."""
     line = line_of(value)
     return CourseError(f"{FILE}{f':{line}' if line else ''}: {message}")
 
 
-def plain(name: str) -> str:
+def normalize(name: str) -> str:
     """A name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
 def suggest(typed: str, names: Iterable[str], otherwise: str, cutoff: float = 0.7) -> str:
-    spelt = {plain(name): name for name in names}
-    close = get_close_matches(plain(typed), spelt, n=1, cutoff=cutoff)
+    spelt = {normalize(name): name for name in names}
+    close = get_close_matches(normalize(typed), spelt, n=1, cutoff=cutoff)
     return f"Did you mean `{spelt[close[0]]}`?" if close else otherwise
 
 
 def known_keys(value: object, keys: tuple[str, ...], where: str) -> dict[str, Any]:
-    """The settings that have a value, under our spelling of their keys."""
+    """Refuse unknown keys. Return the non-empty settings, with their keys spelt as in `keys`."""
     listed = ", ".join(keys)
     if not isinstance(value, dict):
         raise fault(value, f"{where} takes lines of the form `key: value`. Its keys are {listed}.")
-    spelt = {plain(key): key for key in keys}
+    spelt = {normalize(key): key for key in keys}
     for key in value:
-        if plain(key) not in spelt:
-            hint = suggest(MEANT.get(plain(key), str(key)), keys, f"Its keys are {listed}.")
-            if keys != KEYS and plain(key) in map(plain, KEYS):
+        if normalize(key) not in spelt:
+            hint = suggest(str(key), keys, f"Its keys are {listed}.")
+            if keys != KEYS and normalize(key) in map(normalize, KEYS):
                 hint = "Start it at the left margin."
             raise fault(key, f"{where} has no key `{key}`. {hint}")
-    return {key.part(spelt[plain(key)]): own for key, own in value.items() if own != ""}
+    return {key.part(spelt[normalize(key)]): item for key, item in value.items() if item != ""}
 
 
 def one_text(value: object, key: str) -> Text:
@@ -107,7 +92,7 @@ def read(root: Path) -> dict[str, Any]:
         return {}
     if path.stat().st_size > LARGEST:
         raise CourseError(f"{FILE}: this is larger than the limit of {LARGEST // 1000} kB.")
-    # Text that is pasted from a web page may be indented with spaces that do not break.
+    # Text that is pasted from a web page may be indented with non-breaking spaces.
     text = read_text(path, FILE).replace("\xa0", " ")
     try:
         node = yaml.compose(text, yaml.BaseLoader)
@@ -138,10 +123,12 @@ def _value(node: yaml.Node, source: str, seen: set[int]) -> Any:
         words = re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", node.value).split()
         return _text("" if empty else " ".join(words), line)
     if id(node) in seen:
-        raise CourseError(f"{FILE}:{line}: write this out each time, without & and *.")
+        raise CourseError(
+            f"{FILE}:{line}: YAML aliases are not supported. Write it without & and *."
+        )
     seen.add(id(node))
     if isinstance(node, yaml.SequenceNode):
-        return [item for own in node.value if (item := _value(own, source, seen)) != ""]
+        return [item for child in node.value if (item := _value(child, source, seen)) != ""]
     settings: dict[Text, Any] = {}
     first: dict[str, int] = {}
     for left, right in node.value:

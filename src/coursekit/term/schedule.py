@@ -1,4 +1,4 @@
-"""Lays the taught lectures on the term's days, and works out what is due when."""
+"""Assigns the taught lectures to class days, and works out the deadlines."""
 
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from coursekit.errors import CourseError
 from coursekit.site import Site
-from coursekit.term import dates, settings, sitewide
+from coursekit.term import dates, settings, times
 from coursekit.term.catalogue import stem
-from coursekit.term.reading import fault, plain
+from coursekit.term.reading import fault, normalize
 from coursekit.term.selection import CHECK_IN, PITCH, PROJECT, match
 
 WEEK = timedelta(days=7)
@@ -30,7 +30,7 @@ class Meeting(NamedTuple):
 class Deadline(NamedTuple):
     key: str  # an assignment's stem, or a checkpoint's name
     page: str
-    when: datetime  # on the term's own clocks
+    when: datetime  # in the term's time zone
 
 
 class Schedule:
@@ -43,8 +43,8 @@ class Schedule:
         self.meetings = self._meetings()
         self.day_of = {meeting.lecture: meeting.day for meeting in self.meetings}
         # The days on which each assignment, or each of its parts, is set.
-        self.set_on = {
-            name: self._days_of(name) for name in sitewide.assignments(site) if name != PROJECT
+        self.assigned_on = {
+            name: self._days_of(name) for name in site.selection.assignments if name != PROJECT
         }
         self.deadlines = self._deadlines()
         self.grades = self._grades()
@@ -53,14 +53,14 @@ class Schedule:
         return (_monday(day) - _monday(self.first_day)).days // 7 + 1
 
     def is_holiday(self, day: date) -> bool:
-        return any(own.first <= day <= own.last for own in self.settings.holidays)
+        return any(first <= day <= last for _, first, last in self.settings.holidays)
 
     @property
     def check_ins(self) -> list[date]:
-        """After the first, which is a warmup: the first class of each week, until the poster."""
+        """The weekly check-ins after the first: each week's first class, until the poster."""
         if CHECK_IN not in self.site.page_names or not (first := self._days_of(CHECK_IN)):
             return []
-        posters = (own.when.date() for own in self.deadlines if own.key == "poster")
+        posters = (when.date() for key, _, when in self.deadlines if key == "poster")
         last = next(posters, date.max)
         days = [day for day, _ in self.meetings if day < last and day not in self.events]
         weeks = {self.week(day): day for day in reversed(days)}
@@ -71,7 +71,7 @@ class Schedule:
         return (d for d in days if d.weekday() in self.settings.days and not self.is_holiday(d))
 
     def _events(self) -> dict[date, str]:
-        """The classes that are kept for an exam, a guest or the like."""
+        """The classes that are reserved for an exam, a guest or the like."""
         events: dict[date, str] = {}
         for name, days in self.settings.events.items():
             for day in days:
@@ -87,8 +87,8 @@ class Schedule:
     def _meetings(self) -> list[Meeting]:
         taught, last = self.site.selection.taught, self.settings.last_day
         free = (day for day in self._class_days(self.first_day) if day not in self.events)
-        if last is None:  # the posters need a day of their own
-            days = list(islice(free, len(taught) + self.has_project))
+        if last is None:  # add a class for the poster session
+            days = list(islice(free, len(taught) + int(self.has_project)))
         else:
             days = list(takewhile(lambda day: day <= last, free))
         if over := taught[len(days) :]:
@@ -120,16 +120,16 @@ class Schedule:
 
     def _assignment_deadlines(self, chosen: dict[str, datetime]) -> dict[str, datetime]:
         """The defaults. A date in `chosen` replaces one, and moves none of the others."""
-        set_on = {name: days[-1] for name, days in self.set_on.items() if days}
+        assigned_on = {name: days[-1] for name, days in self.assigned_on.items() if days}
         allowed = timedelta(days=self.settings.assignment_days)
         due, previous = {}, date.min
-        for name in sorted(set_on, key=lambda name: set_on[name]):
+        for name in sorted(assigned_on, key=lambda name: assigned_on[name]):
             # No two in one week, unless less than a week is allowed or the term has run out.
-            day = max(set_on[name] + allowed, previous + min(allowed, WEEK))
+            day = max(assigned_on[name] + allowed, previous + min(allowed, WEEK))
             if self.settings.last_day:
                 day = min(day, self.meetings[-1].day + WEEK)
             previous = self._off_holidays(day)
-            if previous <= set_on[name] and name not in chosen:
+            if previous <= assigned_on[name] and name not in chosen:
                 raise self._no_day_for(stem(name), day)
             due[name] = datetime.combine(previous, self.settings.due_time)
         return due
@@ -168,11 +168,13 @@ class Schedule:
     def _off_holidays(self, day: date) -> date:
         """Move a deadline off a holiday: to the next class day, while the term lasts.
 
-        If the holiday outlasts the term, it moves to the nearest day that is left.
+        If the holiday outlasts the term, it moves to a free day just after it or just before.
+        With no `last-day`, a delay of over two weeks is taken to pass the term's end.
         """
         if not self.is_holiday(day):
             return day
-        latest = max((self.settings.last_day or day) + WEEK, self.meetings[-1].day)
+        last_day = self.settings.last_day
+        latest = last_day + WEEK if last_day else max(day + 2 * WEEK, self.meetings[-1].day)
         if (next_class := next(self._class_days(day))) <= latest:
             return next_class
         later = (day + timedelta(days=n) for n in range((latest - day).days + 1))
@@ -187,11 +189,11 @@ class Schedule:
         )
 
     def _chosen_deadlines(self) -> dict[str, datetime]:
-        """Those of `due`, but for work that has been dropped."""
+        """The deadlines that `due` sets, leaving out those of dropped work."""
         pages = [name for name in self.site.selection.known("assignments") if name != PROJECT]
         chosen: dict[str, datetime] = {}
         for key, (day, clock) in self.settings.due.items():
-            word = plain(key).removeprefix("project")
+            word = normalize(key).removeprefix("project")
             if not word:
                 raise fault(key, "`due`: the project's dates are `slide`, `poster` and `paper`.")
             for name in [word] if word in CHECKPOINTS else match(key, pages, "due", [*CHECKPOINTS]):
@@ -200,26 +202,40 @@ class Schedule:
                 in_class = name in ("slide", "poster")
                 usual = self.settings.hours[0] if in_class else self.settings.due_time
                 chosen[name] = datetime.combine(day, usual if clock is None else clock)
-                set_on = self.set_on.get(name)
-                if set_on and chosen[name] < datetime.combine(set_on[-1], self.settings.hours[0]):
+                days = self.assigned_on.get(name)
+                if days and chosen[name] < datetime.combine(days[-1], self.settings.hours[0]):
                     raise fault(
                         key,
                         f"`due`: {stem(name)} would be due on {dates.spell(day)}, before its "
-                        f"lecture on {dates.spell(set_on[-1])}. Give a later date.",
+                        f"lecture on {dates.spell(days[-1])}. Give a later date.",
                     )
-        published = {*self.set_on, *(CHECKPOINTS if self.has_project else ())}
+        published = {*self.assigned_on, *(CHECKPOINTS if self.has_project else ())}
         return {name: when for name, when in chosen.items() if name in published}
 
     def _grades(self) -> dict[str, Decimal]:
-        """By default, the shares of what is set are scaled to make up the whole."""
+        """Each share of the grade. The defaults are scaled to 100% if some work is dropped."""
         is_set = dict.fromkeys([*settings.PROJECT_GRADES, "project"], self.has_project)
-        is_set["assignments"] = bool(self.set_on)
+        is_set["assignments"] = bool(self.assigned_on)
         for name, share in self.settings.grades.items():
-            if share and not is_set.get(plain(name), True):
-                raise fault(name, f"`grades` has `{name}`, which the site lacks. Share it out.")
+            if share and not is_set.get(normalize(name), True):
+                work = "every assignment" if normalize(name) == "assignments" else "the project"
+                raise fault(
+                    name,
+                    f"`grades` gives {float(share):g}% to `{name}`, but {work} is dropped. "
+                    "Remove that line and give its share to other work.",
+                )
         usual = {name: Decimal(share) for name, share in settings.GRADES.items() if is_set[name]}
         total = sum(usual.values())
         return self.settings.grades or {name: 100 * share / total for name, share in usual.items()}
+
+
+def due(site: Site, assignment: str) -> str | None:
+    """An assignment's deadline in words, such as `Tuesday 19 January, 11:59 pm`."""
+    for _, page, when in Schedule(site).deadlines:
+        if page == assignment:
+            day = f"{dates.weekday(when)} {when.day} {dates.month(when)}"
+            return f"{day}, {times.spell(when.time())}"
+    return None
 
 
 def _monday(day: date) -> date:

@@ -18,14 +18,14 @@ from coursekit.term.catalogue import (
     stem,
     task_of,
 )
-from coursekit.term.reading import Text, fault, known_keys, plain, suggest
+from coursekit.term.reading import Text, fault, known_keys, normalize, suggest
 
 PRIVATE = "private/"
 PROJECT = "assignments/project.qmd"
 PITCH, CHECK_IN = "warmups/project-pitch.qmd", "warmups/project-check-in.qmd"
-# How far through a shortened course they come.
-SHARE = {PITCH: 0.4, CHECK_IN: 0.7}
-REVIEW = "warmups/mind-map.qmd"  # without its own lecture, it goes with the last that is taught
+# How far through the course they fall, if their usual lectures are not taught.
+PROJECT_WARMUPS = {PITCH: 0.4, CHECK_IN: 0.7}
+REVIEW = "warmups/mind-map.qmd"  # moves to the last lecture if its usual one is not taught
 ALL, NONE = ("all", "yes", "true"), ("none", "no", "false")
 SPAN = re.compile(r"(\d{1,4}) ?(?:[-–—]|\.\.|to|through) ?(\d{1,4})", re.IGNORECASE)
 
@@ -42,11 +42,13 @@ class Selection:
     ) -> None:
         self.root, self.typed, self.header = root, typed, header
         self.catalogue = Catalogue.read(root)
-        secret = (path.relative_to(root) for path in root.glob("assignments/solutions/[!_.]*.qmd"))
-        self.present = {*listed, *(path.as_posix() for path in secret)}
+        solutions = (
+            path.relative_to(root) for path in root.glob("assignments/solutions/[!_.]*.qmd")
+        )
+        self.present = {*listed, *(path.as_posix() for path in solutions)}
 
     def known(self, folder: str) -> list[str]:
-        """A folder's pages, those that have been deleted too."""
+        """A folder's pages in order, including those of `_outline.yml` that have been deleted."""
         names = self.present | self.catalogue.pages
         return sorted((name for name in names if posixpath.dirname(name) == folder), key=in_order)
 
@@ -65,21 +67,23 @@ class Selection:
         """The lectures that have a class, in the order of the classes."""
         known, chosen = self.known("lectures"), []
         classes = [name for name in known if not is_appendix(name)]
-        courses = {plain(part.course) for part in self.catalogue.parts} - {""}
+        courses = {normalize(part.course) for part in self.catalogue.parts} - {""}
         for item in items(self.typed, "lectures") or [Text("all")]:
-            word = plain(item).removeprefix("the").removesuffix("course")
+            word = normalize(item).removeprefix("the").removesuffix("course")
             if word in ("all", "both"):
                 chosen += classes
             elif word in courses:  # a lecture that an instructor has added goes with either
                 parts = {name: self.catalogue.part_of(name) for name in classes}
-                chosen += [n for n, part in parts.items() if not part or plain(part.course) == word]
+                chosen += [
+                    n for n, part in parts.items() if not part or normalize(part.course) == word
+                ]
             else:
                 chosen += match(item, known, "lectures", [*sorted(courses), "all"])
         return [n for n in dict.fromkeys(chosen) if n in self.present and n not in self.dropped]
 
     @cached_property
     def lectures(self) -> list[str]:
-        """Those, and the appendices."""
+        """The published lectures: those that are taught, and the appendices."""
         kept = {n for n in self.known("lectures") if is_appendix(n)} & self.present - self.dropped
         return sorted({*self.taught, *kept}, key=in_order)
 
@@ -93,27 +97,29 @@ class Selection:
 
     def lectures_of(self, task: str) -> list[str]:
         """The published lectures that a warmup or an assignment goes with."""
-        if task in SHARE and self.taught and not self._project_is_in_place:
-            return [self.taught[int(SHARE[task] * len(self.taught))]]
-        own = [name for name in self.named_lectures(task) if name in self.lectures]
-        return own or (self.taught[-1:] if task == REVIEW else [])
+        if task in PROJECT_WARMUPS and self.taught and not self._project_is_in_place:
+            return [self.taught[int(PROJECT_WARMUPS[task] * len(self.taught))]]
+        published = [name for name in self.named_lectures(task) if name in self.lectures]
+        return published or (self.taught[-1:] if task == REVIEW else [])
 
     @cached_property
     def _project_is_in_place(self) -> bool:
         """Whether the lectures of the pitch and the first check-in are taught, in that order."""
-        named = [n for task in SHARE if task in self.present for n in self.named_lectures(task)]
+        named = [
+            n for task in PROJECT_WARMUPS if task in self.present for n in self.named_lectures(task)
+        ]
         return [name for name in self.taught if name in named] == list(dict.fromkeys(named))
 
-    def _is_set(self, task: str) -> bool:
+    def _is_published_task(self, task: str) -> bool:
         if task in self.dropped or task not in self.present:
             return False
-        if task in (PROJECT, *SHARE):
+        if task in (PROJECT, *PROJECT_WARMUPS):
             return PROJECT not in self.dropped
         if task == REVIEW:
             return True
-        # One whose lecture is mistyped stays, for `course check` to report.
-        gone = self._untaught
-        return not (gone and (named := self.named_lectures(task)) and set(named) <= gone)
+        # A task whose `lecture` is mistyped stays, for `course check` to report.
+        untaught = self._untaught
+        return not (untaught and (named := self.named_lectures(task)) and set(named) <= untaught)
 
     @cached_property
     def _untaught(self) -> set[str]:
@@ -124,21 +130,24 @@ class Selection:
         """The warmups and assignments whose solutions are public."""
         choice = self.typed.get("solutions", {})
         folders = {"warmups": Text("all"), "assignments": Text("none")}
-        if isinstance(choice, Text) and plain(choice) in ALL + NONE:
+        if isinstance(choice, Text) and normalize(choice) in ALL + NONE:
             choice = {choice.part(folder): choice for folder in folders}
         chosen = folders | known_keys(choice, tuple(folders), "`solutions`")
         public: set[str] = set()
         for folder in folders:
             for item in items(chosen, folder):
-                if plain(item) in ALL:
+                if normalize(item) in ALL:
                     public.update(self.known(folder))
-                elif plain(item) not in NONE:
+                elif normalize(item) not in NONE:
                     public.update(match(item, self.known(folder), folder, ["all", "none"]))
         return public
 
     @cached_property
     def pages(self) -> list[str]:
-        tasks = set(filter(self._is_set, self.known("warmups") + self.known("assignments")))
+        """Every published page."""
+        tasks = set(
+            filter(self._is_published_task, self.known("warmups") + self.known("assignments"))
+        )
         lectures, solved = set(self.lectures), self.solved & tasks
 
         def is_published(name: str) -> bool:
@@ -150,8 +159,13 @@ class Selection:
 
         return sorted(filter(is_published, self.present))
 
+    @cached_property
+    def assignments(self) -> list[str]:
+        """The published assignments in order, and the project."""
+        return [name for name in self.known("assignments") if name in self.pages]
+
     def is_withheld(self, name: str) -> bool:
-        """Whether a page is missing from the site on purpose, and not by a slip in its name."""
+        """Whether a page is missing from the site on purpose, as opposed to being mistyped."""
         if name in self.pages:
             return False
         task = task_of(name)
@@ -162,7 +176,7 @@ class Selection:
 
 
 def items(settings: dict[str, Any], key: str) -> list[Text]:
-    """A list, whether it is YAML's or has only commas."""
+    """The items of a setting that is a YAML list, or text with commas."""
     value = settings.get(key, [])
     found = []
     for item in value if isinstance(value, list) else [value]:
@@ -196,24 +210,27 @@ def match(item: Text, pages: list[str], key: str, words: list[str] | None = None
             highest = max(filter(None, numbers.values()), default=0)
             hint = f"The highest number is {highest}." if highest else "Give a file's name."
             raise fault(item, f"`{key}`: none of the {folder} is numbered {missing[0]}. {hint}")
-        named = [name for name, own in numbers.items() if own is not None and low <= own <= high]
+        named = [name for name, n in numbers.items() if n is not None and low <= n <= high]
         exact = [name for name in named if re.match(r"\d+-", stem(name))]  # 12 is not 12b
         return exact if exact and low == high else named
 
     if re.fullmatch(r"[\d\W_]+", typed):  # without its punctuation, 1.2 would be 12
         raise fault(item, f"`{key}`: {item} is not a number or a span. Write it like 1, 3-5.")
 
-    def shorter(name: str) -> list[str]:
+    def short_names(name: str) -> list[str]:
         """`09-regularization` is also `regularization`, and `B-trees` is also `B`."""
         found = re.fullmatch(r"(\d+[a-z]?|[A-Z])-(.+)", stem(name))
         return [*found.groups(), found[0].lstrip("0"), found[1].lstrip("0")] if found else []
 
-    for forms in (lambda name: [stem(name)], shorter):
-        named = [name for name in pages if plain(typed) in map(plain, forms(name))]
+    for forms in (lambda name: [stem(name)], short_names):
+        named = [name for name in pages if normalize(typed) in map(normalize, forms(name))]
         if len(named) > 1:
             raise fault(item, f"`{key}`: {item} could be {' or '.join(named)}. Write one of those.")
         if named:
             return named
-    choices = [*(words or []), *(form for name in pages for form in [stem(name), *shorter(name)])]
+    choices = [
+        *(words or []),
+        *(form for name in pages for form in [stem(name), *short_names(name)]),
+    ]
     otherwise = f"Give {''.join(f'{word}, ' for word in words or [])}a number or a file's name."
     raise fault(item, f"`{key}`: there is no page `{item}`. {suggest(typed, choices, otherwise)}")

@@ -1,4 +1,4 @@
-"""A page as the engine is to render it."""
+"""Reads a page for the engine, so that nothing unpublished is rendered into the site."""
 
 import posixpath
 from dataclasses import replace
@@ -12,11 +12,11 @@ from coursekit.term import sitewide
 from coursekit.term.catalogue import task_of
 from coursekit.term.selection import PRIVATE
 
-FAULTY = ".course/faulty"  # left by the pre-render script, when the engine is to report a fault
+FAULTY = ".course/faulty"  # the pre-render script's sign that course.yml has an error
 
 
 def page(site: Site, name: str, alone: bool = False) -> Page:
-    """A page that is rendered `alone` does not go into the site, so it may be a secret."""
+    """A page that is rendered `alone` is written beside its source, so it may be private."""
     if alone:
         return site.page(name)
     if (site.root / FAULTY).exists():
@@ -26,19 +26,19 @@ def page(site: Site, name: str, alone: bool = False) -> Page:
     ):
         # A preview lists its pages before the pre-render script runs, so it may ask for this one.
         return Page(name, "---\ntitle: Not published\n---\n", {}, [], {})
-    own = site.page(name)
-    for file in {block.file for block in own.blocks} - {name}:
-        # A solution that is public may include a part of its own.
+    source = site.page(name)
+    for file in {block.file for block in source.blocks} - {name}:
+        # A public solution may include a `_*.qmd` file from its folder.
         part = task_of(name) and posixpath.basename(file).startswith("_")
         if file.startswith(PRIVATE) or (task_of(file) and not part and file not in site.page_names):
-            raise CourseError(f"{name} includes {file}, which is not public. Take the include out.")
-    if name == "index.qmd" and "title" not in own.meta and own.header:
-        # Quarto expands a shortcode in a title however it is escaped, unless that is raw HTML.
-        # The tab's title cannot be, so there the shortcode loses its braces.
+            raise CourseError(f"{name} includes {file}, which is not public. Remove the include.")
+    if name == "index.qmd" and "title" not in source.meta and source.header:
+        # Quarto expands shortcodes in a title, even escaped ones, except inside raw HTML.
+        # The browser tab's title cannot be raw HTML, so the braces are removed there.
         title = sitewide.title(site)
-        meta = own.meta | {"title": f"`{sitewide.as_text(title)}`{{=html}}"}
+        meta = source.meta | {"title": f"`{sitewide.escape(title)}`{{=html}}"}
         if "{{" in title:
-            meta["pagetitle"] = sitewide.as_text(title.replace("{", "").replace("}", ""))
+            meta["pagetitle"] = sitewide.escape(title.replace("{", "").replace("}", ""))
         header = yaml.safe_dump(meta, allow_unicode=True, sort_keys=False)
-        return replace(own, header=f"---\n{header}---\n")
-    return own
+        return replace(source, header=f"---\n{header}---\n")
+    return source

@@ -1,4 +1,4 @@
-"""The term, the staff and the policies of `course.yml`, checked and given their types."""
+"""Validates the term, staff and policies of `course.yml`, and converts them from text."""
 
 import re
 from collections.abc import Callable
@@ -29,11 +29,11 @@ from coursekit.term.reading import (
     fault,
     known_keys,
     line_of,
-    plain,
+    normalize,
     suggest,
 )
 
-NEEDED = {
+REQUIRED = {
     "first-day": "12 January 2027",
     "days": "Tue/Thu",
     "time": "2:30-3:45 pm",
@@ -60,7 +60,7 @@ def _typed(parse: Callable[[str], object]) -> PlainValidator:
 
 
 def _in_term(parse: Callable[[Any, date], object]) -> PlainValidator:
-    """Without a first day there is an error to report already."""
+    """Parse a value that needs the first day. If that is invalid, only its error is reported."""
 
     def validate(value: object, info: ValidationInfo) -> object:
         return parse(value, first) if (first := info.data.get("first_day")) else None
@@ -73,10 +73,10 @@ def _listed(value: object) -> list[Any]:
 
 
 def _each_holiday(value: object) -> list[Any]:
-    """A list's items and a mapping's lines alike, one holiday to each."""
+    """Flatten a list or a mapping into one item for each holiday."""
     items = []
     for item in _listed(value):
-        if isinstance(item, dict) and not set(map(plain, item)) & {"name", "date", "from"}:
+        if isinstance(item, dict) and not set(map(normalize, item)) & {"name", "date", "from"}:
             items += [{name: day} for name, days in item.items() for day in _listed(days)]
         else:
             items.append(item)
@@ -87,10 +87,10 @@ def _holiday(value: object, first_day: date) -> Holiday:
     if not isinstance(value, dict):
         found = re.fullmatch(r"(.*?) ?\((.*)\)", _text(value))
         value = {found[2]: found[1]} if found else {"": value}
-    elif set(map(plain, value)) & {"name", "date", "from"}:
-        own = known_keys(value, ("name", "date", "from", "to"), "a holiday")
-        ends = [_text(own[key]) for key in ("date", "from", "to") if key in own]
-        value = {own.get("name", ""): " to ".join(ends)}
+    elif set(map(normalize, value)) & {"name", "date", "from"}:
+        fields = known_keys(value, ("name", "date", "from", "to"), "a holiday")
+        ends = [_text(fields[key]) for key in ("date", "from", "to") if key in fields]
+        value = {fields.get("name", ""): " to ".join(ends)}
     [(name, days)] = value.items()
     name, days = _text(name), _text(days)
     if name and not re.search(r"\d", days):  # the date came first
@@ -130,7 +130,7 @@ def _person(value: object) -> dict[str, Any]:
 
 
 def _mapping(value: object) -> object:
-    """A list of `key: value` lines is as good as the lines alone."""
+    """Accept a mapping, or a list of mappings to merge."""
     lines = _listed(value)
     if not all(isinstance(line, dict) for line in lines):
         raise ValueError("this takes indented lines of the form `name: value`.")
@@ -138,7 +138,7 @@ def _mapping(value: object) -> object:
     for at, key in enumerate(keys):
         if key in keys[:at]:
             raise fault(key, f"`{key}` is already set above. Keep one of the two.")
-    return {key: own for line in lines for key, own in line.items()}
+    return {key: item for line in lines for key, item in line.items()}
 
 
 Line = Annotated[str, _typed(str)]
@@ -148,7 +148,7 @@ Day = Annotated[date, _in_term(lambda v, d: dates.parse(_text(v), d))]
 Days = Annotated[list[Day], BeforeValidator(_listed)]
 Span = Annotated[Holiday, _in_term(_holiday)]
 Share = Annotated[Decimal, _typed(_share)]
-Key = Annotated[Any, PlainValidator(lambda key: key)]  # which keeps its line
+Key = Annotated[Any, PlainValidator(lambda key: key)]  # stays a `Text`, with its line
 
 
 class Model(BaseModel):
@@ -196,9 +196,10 @@ class Settings(Model):
     @field_validator("grades")
     @classmethod
     def _add_up(cls, grades: dict[Text, Decimal]) -> dict[Text, Decimal]:
-        for name in grades:  # any name will do, but for a near miss of one of ours
-            ours = [*GRADES, "project"]
-            if plain(name) not in ours and (hint := suggest(name, ours, "", cutoff=0.8)):
+        for name in grades:  # any name is allowed, except a likely typo of a default one
+            defaults = [*GRADES, "project"]
+            hint = suggest(name, defaults, "", cutoff=0.8)
+            if normalize(name) not in defaults and hint:
                 raise fault(name, f"`grades` has `{name}`. {hint}")
         total = sum(grades.values())
         if grades and total not in (1, 100):
@@ -208,20 +209,20 @@ class Settings(Model):
 
 
 def parse(typed: dict[str, Any]) -> Settings:
-    """Reports every faulty value at once."""
+    """Raises one error that lists every invalid value."""
     keys = {key: key for key in typed}  # to find a key's line
     given = [key for key in typed if key in TERM_KEYS + DAY_KEYS + DUE_KEYS[:2]]
-    if given and (missing := [key for key in NEEDED if key not in typed]):
-        examples = ", ".join(f"`{key}: {NEEDED[key]}`" for key in missing)
+    if given and (missing := [key for key in REQUIRED if key not in typed]):
+        examples = ", ".join(f"`{key}: {REQUIRED[key]}`" for key in missing)
         raise fault(given[0], f"`{given[0]}` sets a term, which also needs lines like {examples}.")
     try:
         settings = Settings.model_validate({k: v for k, v in typed.items() if k not in SITE_KEYS})
     except ValidationError as error:
         faults = []
-        for own in error.errors():
-            key = keys[str(own["loc"][0])]
-            place = own["input"] if own["loc"][1:] and line_of(own["input"]) else key
-            faults.append(fault(place, f"`{key}`: {own['msg'].removeprefix('Value error, ')}"))
+        for problem in error.errors():
+            key = keys[str(problem["loc"][0])]
+            place = problem["input"] if problem["loc"][1:] and line_of(problem["input"]) else key
+            faults.append(fault(place, f"`{key}`: {problem['msg'].removeprefix('Value error, ')}"))
         raise CourseError("\n".join(map(str, faults))) from None
     if settings.first_day and settings.last_day and settings.last_day < settings.first_day:
         raise fault(keys["last-day"], "`last-day` is before `first-day`. Is its month right?")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from datetime import date, datetime
+from datetime import date
 from urllib.parse import quote
 
 from coursekit import outline
@@ -11,10 +11,10 @@ from coursekit.page import Page
 from coursekit.site import Site
 from coursekit.term import dates, times, timetable
 from coursekit.term.catalogue import number
-from coursekit.term.reading import plain, suggest
+from coursekit.term.reading import normalize, suggest
 from coursekit.term.schedule import Schedule
 from coursekit.term.selection import PROJECT
-from coursekit.term.sitewide import as_text
+from coursekit.term.sitewide import escape
 
 WORDS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 GRADED = {
@@ -30,28 +30,17 @@ GRADED = {
 def expand(site: Site, page: Page, name: str) -> str:
     if name not in FACTS:
         hint = suggest(name, FACTS, f"It takes one of {', '.join(FACTS)}.")
-        raise CourseError(f"the term has no `{name}`. {hint}")
+        raise CourseError(f"the `term` shortcode has no `{name}`. {hint}")
     return FACTS[name](Schedule(site), page)
-
-
-def due(site: Site, name: str) -> str | None:
-    """When an assignment is due."""
-    schedule = Schedule(site)
-    deadline = next((own for own in schedule.deadlines if own.page == name != PROJECT), None)
-    return deadline and _moment(deadline.when)
 
 
 def _day(day: date) -> str:
     return f"{dates.weekday(day)} {dates.spell(day)}"
 
 
-def _moment(when: datetime) -> str:
-    return f"{_day(when).rpartition(' ')[0]}, {times.spell(when.time())}"
-
-
 def _counted(count: int, noun: str = "") -> str:
     word = WORDS[count] if count < len(WORDS) else str(count)
-    return f"{word} {noun}{'s' * (count != 1)}" if noun else word
+    return f"{word} {noun}{'' if count == 1 else 's'}" if noun else word
 
 
 def _joined(words: list[str]) -> str:
@@ -59,26 +48,28 @@ def _joined(words: list[str]) -> str:
 
 
 def _facts(rows: dict[str, list[str]]) -> str:
+    """A definition list, without the empty values."""
+    rows = {name: list(filter(None, values)) for name, values in rows.items()}
     lines = [f"{name}\n: {'<br>'.join(values)}\n" for name, values in rows.items() if values]
     return "::: {.facts}\n" + "\n".join(lines) + ":::" if lines else ""
 
 
 def _zone(schedule: Schedule, _: Page) -> str:
     zone = str(schedule.settings.time_zone or "local")
-    return as_text(zone if zone == "UTC" else f"{zone.rpartition('/')[2].replace('_', ' ')} time")
+    return escape(zone if zone == "UTC" else f"{zone.rpartition('/')[2].replace('_', ' ')} time")
 
 
 def _meetings(schedule: Schedule, page: Page) -> str:
-    own = schedule.settings
+    settings = schedule.settings
     if not (schedule.dated and schedule.meetings):
         return ""
-    days = _joined([f"{times.DAYS[day]}s" for day in own.days])
-    begins, ends = map(times.spell, own.hours)
+    days = _joined([f"{times.DAYS[day]}s" for day in settings.days])
+    begins, ends = map(times.spell, settings.hours)
     return _facts(
         {
-            "Term": [as_text(own.term)] * bool(own.term),
+            "Term": [escape(settings.term)],
             "Classes": [f"{days}, {begins} to {ends} ({_zone(schedule, page)})"],
-            "Room": [as_text(own.room)] * bool(own.room),
+            "Room": [escape(settings.room)],
             "First class": [_day(schedule.meetings[0].day)],
             "Last class": [_day(schedule.meetings[-1].day)],
         }
@@ -88,21 +79,27 @@ def _meetings(schedule: Schedule, page: Page) -> str:
 def _staff(schedule: Schedule, _: Page) -> str:
     rows: dict[str, list[str]] = {}
     for person in schedule.settings.staff:
-        lines = [as_text(person.role)] * bool(person.role)
+        lines = [escape(person.role)] if person.role else []
         if person.email:
-            lines.append(f"[{as_text(person.email)}](mailto:{quote(person.email, safe='@')})")
-        lines += [f"Office: {as_text(person.office)}"] * bool(person.office)
-        lines += [f"Office hours: {as_text(hours)}" for hours in person.office_hours]
-        rows.setdefault(as_text(person.name), []).extend(lines or ["Teaching staff"])
-    rows["Office hours"] = list(map(as_text, schedule.settings.office_hours))
+            lines.append(f"[{escape(person.email)}](mailto:{quote(person.email, safe='@')})")
+        if person.office:
+            lines.append(f"Office: {escape(person.office)}")
+        lines += [f"Office hours: {escape(hours)}" for hours in person.office_hours]
+        rows.setdefault(escape(person.name), []).extend(lines or ["Teaching staff"])
+    rows["Office hours"] = list(map(escape, schedule.settings.office_hours))
     return _facts(rows)
 
 
 def _grades(schedule: Schedule, page: Page) -> str:
     rows = []
     for name, share in schedule.grades.items():
-        label = GRADED.get(plain(name)) or as_text(name[:1].upper() + name[1:])
-        if label.startswith("Project") and plain(name) in GRADED and share and page.name != PROJECT:
+        label = GRADED.get(normalize(name)) or escape(name[:1].upper() + name[1:])
+        if (
+            label.startswith("Project")
+            and normalize(name) in GRADED
+            and share
+            and page.name != PROJECT
+        ):
             label = outline.link(page, PROJECT, label)
         rows.append(f"| {label} | {float(share):g}% |")
     return "\n".join(["| Work | Share of the grade |", "|---|--:|", *rows]) if rows else ""
@@ -133,7 +130,7 @@ def _late(schedule: Schedule, _: Page) -> str:
     days, penalty = schedule.settings.late_days, schedule.settings.late_penalty
     cost = f"loses {penalty}% of its points for each day or part of a day"
     cost = {0: "loses nothing, if you tell us first", 100: "earns no points"}.get(penalty, cost)
-    work = "an assignment" if schedule.set_on else "a paper"  # the rest is presented in class
+    work = "an assignment" if schedule.assigned_on else "a paper"  # the rest is presented in class
     if not days:
         return f"{work.capitalize()} that is late {cost}."
     text = (

@@ -7,21 +7,21 @@ from typing import Any
 
 from coursekit import addresses
 from coursekit.site import Site
-from coursekit.term.catalogue import in_order, is_appendix, solution_of, stem
+from coursekit.term.catalogue import is_appendix, solution_of, stem
 from coursekit.term.reading import SITE_KEYS, one_text
 from coursekit.term.selection import PROJECT
 
 
 def settings(site: Site) -> dict[str, Any]:
-    """What Quarto is to merge into `_quarto.yml`. This only reads, and it reads no page's body."""
+    """The settings that Quarto merges into `_quarto.yml`."""
     published, listed = set(site.page_names), set(site.listed_names)
     render = [f"/{name}" for name in sorted(published - listed)]
     render += [f"!/{name}" for name in sorted(listed - published)]
     website: dict[str, Any] = {}
     if "title" in site.course:
-        website["title"] = as_text(title(site))
+        website["title"] = escape(title(site))
     if not has_own_sidebar(site):
-        home = [{"text": "Home", "href": "index.qmd"}] * ("index.qmd" in published)
+        home = [{"text": "Home", "href": "index.qmd"}] if "index.qmd" in published else []
         parts = [{"section": name, "contents": pages} for name, pages in sections(site).items()]
         website["sidebar"] = {"contents": home + parts}
     project = {"render": render} if render else {}
@@ -40,10 +40,10 @@ def flags(site: Site) -> dict[str, Any]:
         "groups": not re.match(r"0*1\b", str(site.course.get("group-size"))),
         "warmups": bool(warmups),
         "warmup-solutions": any(solution_of(name) in published for name in warmups),
-        "assignments": bool(set(assignments(site)) - {PROJECT}),
+        "assignments": bool(set(site.selection.assignments) - {PROJECT}),
         "project": PROJECT in published,
-        "graded-work": bool(assignments(site)),
-        "grades": bool(assignments(site)) or "grades" in site.course,
+        "graded-work": bool(site.selection.assignments),
+        "grades": bool(site.selection.assignments) or "grades" in site.course,
         "page": {stem(name): True for name in [*site.selection.lectures, *tasks]},
         "solution": {stem(name): True for name in tasks if solution_of(name) in published},
     } | {part.course: True for part in parts if part.course}
@@ -55,20 +55,15 @@ def title(site: Site) -> str:
     return html.unescape(str(site.quarto.get("website", {}).get("title", "Course")))
 
 
-def as_text(text: str) -> str:
-    """Text that is itself alone both in Markdown and in HTML, and that starts no shortcode."""
+def escape(text: str) -> str:
+    """Escape text so that Markdown, HTML and Quarto's shortcodes do not interpret it."""
     return re.sub(r"[!-+\-/:-@\[-`{-~]|\.(?=\.)|(?<=\w)\.(?= )", lambda c: f"&#{ord(c[0])};", text)
 
 
 def has_own_sidebar(site: Site) -> bool:
-    """Quarto can only add to a sidebar that `_quarto.yml` fills, so that one is left as it is."""
+    """Whether `_quarto.yml` lists the sidebar's contents, in which case we generate none."""
     sidebar = site.quarto.get("website", {}).get("sidebar", {})
     return not isinstance(sidebar, dict) or "contents" in sidebar
-
-
-def assignments(site: Site) -> list[str]:
-    names = (name for name in site.page_names if posixpath.dirname(name) == "assignments")
-    return sorted(names, key=in_order)
 
 
 def sections(site: Site) -> dict[str, list[str]]:
@@ -82,26 +77,23 @@ def sections(site: Site) -> dict[str, list[str]]:
                     n for n in entry.get("contents", []) if n in site.page_names
                 ]
         return found
-    lectures = site.selection.lectures
-    parts = [part.title if (part := site.selection.catalogue.part_of(n)) else "" for n in lectures]
+    part_of = site.selection.catalogue.part_of
     for appendices, heading in ((False, "Lectures"), (True, "Appendices")):
-        own = [
-            (n, part)
-            for n, part in zip(lectures, parts, strict=True)
-            if is_appendix(n) == appendices
-        ]
-        heading = next((part for _, part in own if part), heading)
-        for name, named in own:
-            heading = named or heading  # an added lecture joins the part of the one before it
+        parts = {n: part_of(n) for n in site.selection.lectures if is_appendix(n) == appendices}
+        heading = next((part.title for part in parts.values() if part), heading)
+        for name, part in parts.items():
+            heading = part.title if part else heading  # an added lecture joins the previous part
             found.setdefault(heading, []).append(name)
-    return found | ({"Assignments": set_work} if (set_work := assignments(site)) else {})
+    if site.selection.assignments:
+        found["Assignments"] = site.selection.assignments
+    return found
 
 
 def validate(site: Site) -> None:
-    """Raise the faults of `course.yml`, including those that only the schedule would show."""
+    """Raise any error in `course.yml`, including those that only building the schedule finds."""
     settings(site)
     addresses.data_mirror(site)
     if site.course.keys() - set(SITE_KEYS):
-        from coursekit.term.schedule import Schedule
+        from coursekit.term.schedule import Schedule  # slow to import
 
         Schedule(site)

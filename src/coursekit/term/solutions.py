@@ -6,7 +6,7 @@ from coursekit.term.selection import PRIVATE
 
 
 def to_render(site: Site, names: list[str]) -> list[str]:
-    """The published ones among some pages. The others must be solutions, which only execute."""
+    """The published pages among `names`. Any other must be a solution, which only executes."""
     for name in names:
         if name not in site.executed_names:
             raise CourseError(f"{name} {why_unpublished(site, name)}")
@@ -17,7 +17,9 @@ def to_render(site: Site, names: list[str]) -> list[str]:
 
 def why_unpublished(site: Site, name: str) -> str:
     if name.startswith(PRIVATE):
-        return f"is not on the `render:` list, being private. Run it with `quarto render {name}`."
+        return (
+            f"is private, so it is not on the `render:` list. Run it with `quarto render {name}`."
+        )
     if name in site.selection.present:
         return (
             "is left out of the course, or its lecture is: see `lectures` and `drop` in course.yml."

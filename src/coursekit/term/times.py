@@ -1,16 +1,13 @@
-"""Times of day, days of the week and time zones, as people type them.
-
-Each function raises a ValueError that says what to write.
-"""
+"""Parses times, weekdays and time zones. A bad one raises a ValueError that says what to write."""
 
 import re
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo, available_timezones
 
-from coursekit.term.reading import plain, suggest
+from coursekit.term.reading import normalize, suggest
 
 DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
-# As registrars write them.
+# Abbreviations from university timetables.
 LETTERS = {"m": 0, "t": 1, "w": 2, "weds": 2, "r": 3, "h": 3, "thr": 3, "f": 4, "u": 6}
 SHORT = re.compile(r"mo|tu|we|th|fr|sa|su|[mtwrhfu]")
 LIST_MARKS = (",", ";", "/", r"\|", r"\band\b|[&+]", r"[()]")
@@ -18,8 +15,8 @@ CLOCK = re.compile(r"(\d\d?)(?:[:.h]?(\d\d)(?::00)?)? ?(?:h|([ap])\.?(?:m\.?)?)?
 CLASS_MINUTES = 75
 NOON, DAY = 12 * 60, 24 * 60
 
-ZONE_EXAMPLE = "Name a city that keeps your time, like America/New_York or Berlin."
-# zoneinfo has an EST too, but it keeps no summer time, which those who type it mostly do.
+ZONE_EXAMPLE = "Name a city in your time zone, like America/New_York or Berlin."
+# zoneinfo has an EST too, but it has no daylight saving time, which is rarely what is meant.
 ZONES = {
     "America/New_York": "eastern et est edt",
     "America/Chicago": "central ct cdt",
@@ -31,7 +28,7 @@ ZONES = {
     "Asia/Shanghai": "china beijing",
     "Asia/Tokyo": "jst",
 }
-UNCLEAR_ZONES = {
+AMBIGUOUS_ZONES = {
     "cst": "America/Chicago or Asia/Shanghai",
     "mst": "America/Denver or America/Phoenix",
     "ist": "Asia/Kolkata, Europe/Dublin or Asia/Jerusalem",
@@ -86,6 +83,7 @@ def _in_week_order(days: list[int]) -> bool:
 
 
 def _days(word: str, typed: str) -> list[int]:
+    """The days in one word, such as `tues` or `mwf`."""
     for number, day in enumerate(DAYS):
         if word[1:] and f"{day.lower()}s".startswith(word):
             return [number]
@@ -93,8 +91,8 @@ def _days(word: str, typed: str) -> list[int]:
         return [LETTERS[word]]
     if "".join(pieces := SHORT.findall(word)) == word:
         days = [day for piece in pieces for day in _days(piece, typed)]
-        rest = days[days[0] == 6 :]  # Sunday may come first
-        if rest == sorted(set(rest)):  # or else it is a slip, such as Teu
+        rest = days[1:] if days[0] == 6 else days  # Sunday may come first
+        if rest == sorted(set(rest)):  # otherwise it is a typo, such as Teu
             return days
     hint = suggest(word, DAYS, "Write it like Tue/Thu or MWF.")
     raise ValueError(f"`{word}` in {typed} is not a day of the week. {hint}")
@@ -110,21 +108,21 @@ def _minutes(typed: str) -> list[int]:
         raise ValueError(f"{typed.strip()} is not a time of day. Write it like 2:30 pm or 14:30.")
     minutes = 60 * int(found[1]) + int(found[2] or 0)
     if found[3]:
-        return [minutes % NOON + NOON * (found[3] == "p")]
+        return [minutes % NOON + (NOON if found[3] == "p" else 0)]
     if found[1].startswith("0") or int(found[1]) > 12:
         return [minutes]
     return [minutes % NOON, minutes % NOON + NOON]
 
 
-def _unclear(typed: str) -> ValueError:
+def _needs_am_or_pm(typed: str) -> ValueError:
     return ValueError(f"{typed} could be in the morning or the evening. Add am or pm.")
 
 
 def parse_deadline(typed: str) -> time:
-    """Midnight is the last minute of its day."""
+    """Parse a due time. `midnight` means 11:59 pm on the day given."""
     readings = _minutes(typed)
     if len(readings) > 1:
-        raise _unclear(typed)
+        raise _needs_am_or_pm(typed)
     if readings == [0]:
         raise ValueError(f"{typed} could begin the day or end it. Write 12:01 am or 11:59 pm.")
     return time(*divmod(readings[0], 60))
@@ -141,7 +139,7 @@ def parse_class(typed: str) -> tuple[time, time]:
     if len(spans) > 1:
         spans = [(a, b) for a, b in spans if 7 * 60 <= a < 20 * 60]
     if len(spans) > 1 or (spans and spans[0][0] < 6 * 60 and "a" not in text.lower()):
-        raise _unclear(typed)
+        raise _needs_am_or_pm(typed)
     if not spans:
         raise ValueError(
             f"{typed} must end a few hours at most after it begins, like 2:30-3:45 pm."
@@ -167,17 +165,17 @@ def parse_zone(typed: str) -> ZoneInfo:
 
 
 def _zone(typed: str) -> ZoneInfo:
-    name = plain(re.sub(r"(?i)^us |\b(?:standard|daylight|time)\b", "", typed))
-    if "mountainstandard" in plain(typed):  # which Arizona keeps all year
+    name = normalize(re.sub(r"(?i)^us |\b(?:standard|daylight|time)\b", "", typed))
+    if "mountainstandard" in normalize(typed):  # which Arizona keeps all year
         name = "mst"
-    if name in UNCLEAR_ZONES:
-        raise ValueError(f"{typed} could be {UNCLEAR_ZONES[name]}. Write the one you mean.")
-    # An offset is left out: it keeps no summer time, and the tz database reverses its sign.
+    if name in AMBIGUOUS_ZONES:
+        raise ValueError(f"{typed} could be {AMBIGUOUS_ZONES[name]}. Write the one you mean.")
+    # An offset is left out: it has no daylight saving, and the tz database reverses its sign.
     zones = sorted(z for z in available_timezones() if "/" in z and not z.startswith("Etc/"))
     names = {zone.partition("/")[2]: zone for zone in zones if CITY_ZONE.fullmatch(zone)}
     names |= {zone: zone for zone in zones} | {"UTC": "UTC", "Etc/UTC": "UTC"}
     common = {word: zone for zone, words in ZONES.items() for word in words.split()}
-    if key := ({plain(known): zone for known, zone in names.items()} | common).get(name):
+    if key := ({normalize(known): zone for known, zone in names.items()} | common).get(name):
         return ZoneInfo(key)
     # The nearest spelling to an abbreviation, as EST is to AEST, is on another continent.
     abbreviated = re.search(r"\d|^\w{,4}$", typed)
@@ -191,7 +189,7 @@ def _describes(note: str, zone: ZoneInfo) -> bool:
     if offset := re.fullmatch(r"(?i)(?:utc|gmt) ?([-+])(\d\d?):?(\d\d)?", note):
         written = f"{offset[1]}{offset[2]:0>2}{offset[3] or '00'}"
         return any(f"{day.replace(tzinfo=zone):%z}" == written for day in seasons)
-    if plain(note) in ("us", "usa", "uscanada", "usandcanada"):
+    if normalize(note) in ("us", "usa", "uscanada", "usandcanada"):
         return zone.key.startswith(("America/", "US/"))
     if {*note.upper().split("/")} <= {zone.tzname(day) for day in seasons}:
         return True

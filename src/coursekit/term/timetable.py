@@ -9,14 +9,14 @@ from coursekit.page import Page
 from coursekit.term import dates, times
 from coursekit.term.schedule import CHECKPOINTS, Schedule
 from coursekit.term.selection import CHECK_IN
-from coursekit.term.sitewide import as_text
+from coursekit.term.sitewide import escape
 
 
 def without_lecture(schedule: Schedule, day: date) -> str:
     """What a class with no lecture is for, as plain text."""
     if day in schedule.events:
         return schedule.events[day]
-    if any(own.key == "poster" and own.when.date() == day for own in schedule.deadlines):
+    if any(key == "poster" and when.date() == day for key, _, when in schedule.deadlines):
         return "Poster session"
     return "Project work and review" if schedule.has_project else "Review"
 
@@ -24,9 +24,9 @@ def without_lecture(schedule: Schedule, day: date) -> str:
 def markdown(schedule: Schedule, page: Page) -> str:
     days = _days(schedule, page)
     text = []
-    for week, own in groupby(sorted(days), schedule.week):
+    for week, its_days in groupby(sorted(days), schedule.week):
         text.append(f"## {f'Week {week}' if week > 0 else 'Before the term'}\n\n::: {{.schedule}}")
-        for place, day in enumerate(own, 1):
+        for place, day in enumerate(its_days, 1):
             label = _short(day) if schedule.dated else f"Day {place}"
             text.append("\n".join([label, *(f": {line}" for line in days[day])]))
         text.append(":::")
@@ -34,7 +34,7 @@ def markdown(schedule: Schedule, page: Page) -> str:
 
 
 def _short(day: date) -> str:
-    return f"{dates.weekday(day)[:3]} {day.day} {dates.MONTHS[day.month - 1][0]}"
+    return f"{dates.weekday(day)[:3]} {day.day} {dates.month(day)[:3]}"
 
 
 def _days(schedule: Schedule, page: Page) -> dict[date, list[str]]:
@@ -50,24 +50,25 @@ def _days(schedule: Schedule, page: Page) -> dict[date, list[str]]:
 
     for day, lecture in schedule.meetings:
         if not lecture:
-            days[day].append(f"**{as_text(without_lecture(schedule, day))}**")
+            days[day].append(f"**{escape(without_lecture(schedule, day))}**")
             continue
         days[day].append(f"**{link(lecture)}**")
         for when in ("Before", "After"):
-            own = [name for name in warmups.get(lecture, []) if outline.when(site, name) == when]
-            note(day, when, list(map(link, own)))
+            names = [name for name in warmups.get(lecture, []) if outline.when(site, name) == when]
+            note(day, when, list(map(link, names)))
     for day in schedule.check_ins:
         note(day, "Weekly", [link(CHECK_IN)])
-    for name, set_on in schedule.set_on.items():
-        for day in set_on:
-            note(day, "Set" if day == set_on[0] else "Resume", [link(name)])
+    for name, assigned_on in schedule.assigned_on.items():
+        for day in assigned_on:
+            note(day, "Set" if day == assigned_on[0] else "Resume", [link(name)])
     for key, name, due in schedule.deadlines:
-        clock = f", at {times.spell(due.time())}" * schedule.dated
+        clock = f", at {times.spell(due.time())}" if schedule.dated else ""
         note(due.date(), "Due", [link(name, CHECKPOINTS.get(key, "")) + clock], ".kind .due")
     last_day = max(days, default=date.min)
-    for name, first, last in sorted(schedule.settings.holidays, key=lambda own: own.first):
+    for name, first, last in sorted(schedule.settings.holidays, key=lambda h: h.first):
         if last >= schedule.first_day and first <= last_day:
-            until = f", until {_short(last)}" * (last > first)
-            line = f"[No class{until}{': ' * bool(name)}{as_text(name)}]{{.holiday}}"
+            until = f", until {_short(last)}" if last > first else ""
+            reason = f": {escape(name)}" if name else ""
+            line = f"[No class{until}{reason}]{{.holiday}}"
             days[max(first, schedule.first_day)].append(line)
     return days

@@ -34,10 +34,10 @@ def test_the_released_file_is_the_whole_course_with_no_term(course):
 def test_the_shipped_examples_work_and_show_the_defaults(course):
     site = course(re.sub(r"(?m)^# (?=[a-z-]+:|  )", "", SHIPPED))
     sitewide.validate(site)
-    own, usual = settings.parse(site.course), settings.Settings()
-    assert own.first_day == date(2027, 1, 12) and own.grades == settings.GRADES
+    parsed, usual = settings.parse(site.course), settings.Settings()
+    assert parsed.first_day == date(2027, 1, 12) and parsed.grades == settings.GRADES
     for name in ("assignment_days", "due_time", "group_size", "late_days", "late_penalty"):
-        assert getattr(own, name) == getattr(usual, name)
+        assert getattr(parsed, name) == getattr(usual, name)
 
 
 def test_every_key_is_read_and_documented():
@@ -56,8 +56,8 @@ def test_the_file_as_another_editor_saves_it(course):
 
 def test_yaml_gives_no_value_a_meaning_of_its_own(course):
     site = course(TERM.replace("2:30-3:45 pm", "10:30") + "title: no\nroom: 010\nlectures: [010]")
-    own = settings.parse(site.course)
-    assert (sitewide.title(site), own.room, str(own.hours[0])) == ("no", "010", "10:30:00")
+    parsed = settings.parse(site.course)
+    assert (sitewide.title(site), parsed.room, str(parsed.hours[0])) == ("no", "010", "10:30:00")
     assert site.selection.taught == ["lectures/10-kernels.qmd"]
 
 
@@ -86,7 +86,7 @@ def test_grades_may_be_fractions_and_have_other_names(course):
     ("typed", "line", "words"),
     [
         ("holidys: 8 March", 5, "no key `holidys`. Did you mean `holidays`?"),
-        ("start-date: 8 March", 5, "Did you mean `first-day`?"),
+        ("start-date: 8 March", 5, "no key `start-date`"),
         ("First_Day: 14 January 2027", 5, "`First_Day` is already set on line 1"),
         ("holidays:\n  - 1 March\n  - 2027-02-30", 7, "2027-02-30 is not a date. February 2027"),
         ("holidays:\n  A: 1 March\n  B: 03/04/2027", 7, "4 March 2027 or 3 April 2027"),
@@ -101,7 +101,11 @@ def test_grades_may_be_fractions_and_have_other_names(course):
         ("grades:\n  assignments: 50\n  project: 40", 5, "add up to 90%, not 100%. Add 10."),
         ("grades:\n  asignments: 100", 6, "Did you mean `assignments`?"),
         ("grades:\n  assignments: half", 6, "half is not a share"),
-        ("drop: project\ngrades: {poster: 100}", 6, "which the site lacks"),
+        (
+            "drop: project\ngrades: {poster: 100}",
+            6,
+            "gives 100% to `poster`, but the project is dropped",
+        ),
         ("late-days: -1", 5, "from 0 to 90"),
         ("due:\n  postr: 1 April", 6, "Did you mean `poster`?"),
         ("due:\n  3: 14 January", 6, "before its lecture on 9 February 2027"),

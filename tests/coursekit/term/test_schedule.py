@@ -19,7 +19,7 @@ BREAK = "holidays:\n  Spring break: 8-12 March\n"
 
 
 def due(schedule):
-    return {own.key.partition("-")[0]: own.when for own in schedule.deadlines}
+    return {deadline.key.partition("-")[0]: deadline.when for deadline in schedule.deadlines}
 
 
 def events(site):
@@ -49,9 +49,11 @@ def test_classes_fall_where_a_recurrence_rule_puts_them(course, first, days, gap
     ]
     lectures = schedule.site.selection.taught
     assert schedule.meetings == list(zip(wanted, [*lectures, None], strict=False))
-    assert not {own.when.date() for own in schedule.deadlines} & set(off)
-    for own in schedule.deadlines:
-        assert all(own.when.date() > day for day in schedule.set_on.get(own.page, []))
+    assert not {deadline.when.date() for deadline in schedule.deadlines} & set(off)
+    for deadline in schedule.deadlines:
+        assert all(
+            deadline.when.date() > day for day in schedule.assigned_on.get(deadline.page, [])
+        )
     dates = due(schedule)
     assert dates["slide"] < dates["poster"] < dates["paper"]
 
@@ -192,7 +194,7 @@ def test_an_exam_takes_a_class_and_is_not_shown_as_a_day_off(course):
     text = shortcodes.expand(site, site.page("schedule.qmd"), "schedule")
     assert "*1*" not in text and "No class" not in text
     assert "Thu 14 Jan\n: **Midterm *1***" in html.unescape(text)
-    [(uid, exam)] = [own for own in events(site).items() if own[1]["summary"] == "Midterm *1*"]
+    [(uid, exam)] = [item for item in events(site).items() if item[1]["summary"] == "Midterm *1*"]
     assert f"{exam['dtstart'].dt:%d %b %H:%M}" == "14 Jan 19:30"
     assert events(course(typed.format("21 Jan")))[uid]["dtstart"].dt.day == 21
 
