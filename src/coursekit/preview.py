@@ -47,7 +47,7 @@ def follow(site: Site, output: Path, rendered: list[str]) -> None:
         withdraw(site, folder)
     for name in set(rendered) & set(site.page_names):
         _write_stand_ins(output, name)
-    prepare(site)  # last, since Quarto reloads the open pages when this changes its settings
+    prepare(site)
 
 
 def _write_stand_ins(output: Path, name: str) -> None:

@@ -1,7 +1,7 @@
 // A Quarto engine (https://quarto.org/docs/extensions/engine.html) for every .qmd of the site.
 // Python decides what must execute and returns a notebook; Quarto turns that into Markdown.
 
-import { isUpdating, noteRender, watchSite } from "./preview.js";
+import { isUpdating, needsReload, noteRender, watchSite } from "./preview.js";
 
 let quarto;
 
@@ -37,7 +37,7 @@ const isStale = ({ sources, started, places, seen }) =>
 function poll() {
   if (watch.busy || isUpdating() || Date.now() < watch.touched + watch.pause) return;
   const stale = [...pages].filter(([, page]) => isStale(page));
-  if (stale.length === 0) return;
+  if (!needsReload() && stale.length === 0) return;
   watch.touched = Date.now();
   Deno.utimeSync(new URL(import.meta.url), new Date(), new Date());
   // Quarto notes file times as a render ends, so it overlooks a touch that comes during one.

@@ -6,7 +6,7 @@ const FOLDERS = ["lectures", "warmups", "assignments", "warmups/solutions", "ass
 const GENERATED = ".course/site.yml"; // which a render changes if a page's header moves or drops it
 
 const rendered = new Set();
-let root, output, seen, running;
+let root, output, seen, running, updated;
 
 function unlessMissing(read) {
   try {
@@ -29,9 +29,16 @@ export function isUpdating() {
   const args = ["-m", "coursekit.preview", ...(output ? [output, ...rendered] : [])];
   const python = Deno.env.get("QUARTO_PYTHON") ?? "python";
   running = new Deno.Command(python, { args, cwd: root, stderr: "inherit" }).output().finally(() => {
-    [seen, running] = [now + +modified(GENERATED), null];
+    [seen, running, updated] = [now + +modified(GENERATED), null, true];
   });
   return true;
+}
+
+// True once after each update. Quarto ignores changes in `.course/`, so it must be made to reload.
+export function needsReload() {
+  const needed = updated;
+  updated = false;
+  return needed;
 }
 
 export function watchSite(project) {

@@ -211,7 +211,7 @@ def test_an_open_page_is_dropped_and_put_back(site, page, program):
     [
         ("project", "project|poster|presented", "assignment"),
         ("assignment 1", "assignment", "project"),
-        ("project, assignment 1", "project|assignment|rubric|Grading|late|Groups", "Computing"),
+        ("project, assignment 1", "project|assignment|rubric|Grading|late |partner", "Computing"),
     ],
 )
 def test_the_syllabus_speaks_only_of_work_that_is_set(site, drop, gone, kept):
