@@ -76,6 +76,7 @@ class Runner:
         self.job, self.setting, self.pipe, self.pid = job, job.setting, pipe, os.getpid()
         self.cell, self.statements, self.running = 0, 0, ""
         self.passed: dict[str, bool] = {}  # at the student's last check
+        self.current: set[str] = set()  # added up, with nothing run since
         self.unchecked: dict[str, Any] = {}  # what a name held, if that check was of another value
 
     def send(self, *message: Any) -> None:
@@ -129,7 +130,7 @@ class Runner:
         """The answers that the student never checked, or may have mended since."""
         self.cell, names = len(self.job.cells), self.shell.user_ns
         for name, module in self.setting.answers.items():
-            if self.passed.get(name):
+            if self.passed.get(name) or name in self.current:
                 continue
             if name in self.unchecked and self.unchecked[name] is names.get(name):
                 continue
@@ -199,6 +200,7 @@ class ReportedCheck:
     def add_up(self, *arguments: Any) -> None:
         """A notebook's last cell. Its checks are the student's too."""
         type(self._original).add_up(self, *arguments)
+        self._runner.current.update(self.passed)
 
     def __getattr__(self, attribute: str) -> Any:
         return getattr(self._original, attribute)
@@ -213,6 +215,7 @@ class Shell(InteractiveShell):
     async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
         """IPython calls this for each top-level statement. True ends the cell."""
         self.runner.statements += 1
+        self.runner.current.clear()
         try:
             with self.runner.step(f"{self.runner.cell} {self.runner.statements}"):
                 return await super().run_code(code_obj, result, async_=async_)

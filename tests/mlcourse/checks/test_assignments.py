@@ -9,9 +9,11 @@ import re
 import runpy
 
 import pytest
+from grading import notebook
 from sites import ROOT, run
 
 from coursekit import rubric
+from coursekit.grade import code
 from coursekit.page import check_names, read_page
 
 DOWNLOADS = re.compile(r"mlcourse\.(frog|judge|data(?!(\.| import )(penguins|photos)\b))")
@@ -28,6 +30,17 @@ def names_on(assignment):
 
 def checker(assignment):
     return importlib.import_module(page(assignment).meta["checks"]).check
+
+
+def filled_in(assignment):
+    """The page's cells, with the solution's answers after each starter."""
+    solution = [cell.code for cell in page(f"solutions/{assignment}").cells]
+    for cell in page(assignment).cells:
+        yield cell.code
+        yield from dict.fromkeys(
+            next(solved for solved in solution if name in code.names(solved).assigned)
+            for name in check_names(cell)
+        )
 
 
 def with_data_mark(assignment):
@@ -47,14 +60,15 @@ def test_the_page_is_complete(assignment):
 
 @pytest.mark.parametrize("assignment", [*map(with_data_mark, ASSIGNMENTS)])
 def test_the_solution_earns_every_automatic_point_and_the_starter_none(assignment, tmp_path):
-    files = [f"assignments/solutions/{assignment}.qmd", f"assignments/{assignment}.qmd"]
+    (tmp_path / "solved.ipynb").write_text(notebook(*filled_in(assignment)), "utf-8")
+    files = [str(tmp_path / "solved.ipynb"), f"assignments/{assignment}.qmd"]
     done = run(ROOT, "course", "grade", assignment, *files, "--csv", str(tmp_path / "grades.csv"))
     assert done.returncode == 0, done.stdout
     with (tmp_path / "grades.csv").open(encoding="utf-8-sig") as file:
         totals = {row["file"]: row["total"] for row in csv.DictReader(file)}
     feedback = "\n".join(path.read_text("utf-8") for path in tmp_path.rglob("*.txt"))
     automatic = rubric.total([item for item in rubric.items(page(assignment)) if item.automatic])
-    assert totals == {files[0]: rubric.number(automatic), files[1]: "0"}, feedback
+    assert totals == {"solved.ipynb": rubric.number(automatic), f"{assignment}.qmd": "0"}, feedback
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
