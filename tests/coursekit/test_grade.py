@@ -146,6 +146,10 @@ CASES = {
         notebook(DATA, COUNTING, EXPERIMENT, "total = sum(calls)"),
         9,
     ),
+    "experiments/global set.ipynb": (
+        notebook(DATA, in_double("global n\nn = x\nreturn 2 * x"), EXPERIMENT, "total = n + 6"),
+        9,
+    ),
     "experiments/file used.ipynb": (
         notebook(
             *[DATA, DOUBLE, EXPERIMENT, "total = 10 + len(open('experiment.txt').read())"],

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from sites import ROOT
 
 from coursekit.errors import CourseError
+from coursekit.exercises import check_lines
 from coursekit.grade import scripts
 from coursekit.grade.assignment import find
 from coursekit.grade.experiments import without_experiments
@@ -18,6 +19,7 @@ from coursekit.grade.notes import on_copying
 from coursekit.grade.reading import Source
 from coursekit.grade.report import as_text
 from coursekit.grade.submissions import collect
+from coursekit.rubric import points_cell
 from coursekit.site import Site
 
 
@@ -87,6 +89,10 @@ def test_an_unchanged_notebook_skips_every_experiment_of_the_courses_own(number)
 
     cells = [Source(switched_on(cell), "cell") for cell in assignment.page.cells]
     rest = [cell.code for cell in assignment.page.cells if "experiment" not in cell.options]
+    checks = [line for cell in assignment.page.cells for line in check_lines(cell)]
+    for code in [*checks, "%run logistic_regression.py", points_cell(assignment.page)]:
+        cells.append(Source(code, "cell"))
+        rest.append(code)
     assert len(rest) < len(cells)
     assert [cell.code for cell in without_experiments(cells, assignment)] == rest
 

@@ -61,12 +61,14 @@ def names(code: str) -> Names:
     symbols = {symbol.get_name(): symbol for symbol in top.get_symbols()}
     defined = {name for name, s in symbols.items() if s.is_imported() or s.is_namespace()}
     assigned = defined | {name for name, s in symbols.items() if s.is_assigned()}
+    assigned |= words(" ".join(re.findall(r"(?m)^ +global (.*)", plain)))
     read = {name for name, s in symbols.items() if s.is_referenced()}
     read |= set(re.findall(r"(\w+) [-+*/@|&%^<>]+= ", plain))
-    read |= {word for names in re.findall(r"\bdel (.*)", plain) for word in words(names)}
+    read |= words(" ".join(re.findall(r"\bdel (.*)", plain)))
     inner = {s.get_name() for scope in _scopes(top) for s in scope.get_symbols() if s.is_global()}
-    if BY_TEXT & (read | inner) and not written_module(code):
-        inner |= words(code.replace("\\n", " "))
+    for names_used in (read, inner):
+        if BY_TEXT & names_used and not written_module(code):
+            names_used |= words(plain.replace("\\n", " "))
     return Names(assigned, defined, read, inner)
 
 
