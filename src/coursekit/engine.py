@@ -75,15 +75,18 @@ def to_watch(path: Path) -> dict[str, Any]:
     """What a preview watches for this page: the library, and what the page includes or uses.
 
     `sources` are files. `places` are folders and missing paths, each with the entries to ignore.
+    `once` says that one reload is enough, since every render rewrites the list of posts.
     """
     site = Site.holding(path)
     names = {"_macros.tex", "course.yml", "_outline.yml"}
+    once = False
     with suppress(CourseError):  # the page's own fault is reported already
         page = site.page(site.name_of(path))
         names |= {block.file for block in page.blocks} - {page.name}
         names |= {f"{Path(page.name).parent}/{name}" for name in PICTURE.findall(page.prose)}
         if folders.LIST in page.prose:
             names |= folders.watched(site)
+            once = not page.steps
         if stored := results.load(site, page.name):
             names |= stored.inputs.modules.keys()
             if not stored.inputs.untracked:  # a page that writes its inputs would render for ever
@@ -91,7 +94,7 @@ def to_watch(path: Path) -> dict[str, Any]:
     paths = {*site.root.glob("src/**/*.py"), *(inputs.path_of(site.root, name) for name in names)}
     files = {path for path in paths if path.is_file()}
     places = {str(path): sorted(inputs.by_products(path)) for path in paths - files}
-    return {"sources": list(map(str, files)), "places": places}
+    return {"sources": list(map(str, files)), "places": places, "once": once}
 
 
 def reply(path: Path, alone: bool = False, again: bool = False) -> dict[str, Any]:

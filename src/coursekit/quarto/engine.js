@@ -42,7 +42,8 @@ function poll() {
   Deno.utimeSync(new URL(import.meta.url), new Date(), new Date());
   // Quarto notes file times as a render ends, so it overlooks a touch that comes during one.
   // The latest render may still be going on: its pages stay listed until they are rendered again.
-  for (const [name, page] of stale) if (page.render !== watch.render) pages.delete(name);
+  // The blog page is not: a second touch, while a new post renders, would break the next reload.
+  for (const [name, page] of stale) if (page.once || page.render !== watch.render) pages.delete(name);
   watch.pause = Math.max(5000, 2 * watch.pause);
 }
 
@@ -52,8 +53,8 @@ async function watchedNotebook(request) {
   const notebook = await executedNotebook({ ...request, watch: true }).finally(() => {
     watch.busy = false;
   });
-  const { sources = [], places = {} } = notebook;
-  pages.set(request.file, { sources, places, seen: contents(places), started, render });
+  const { sources = [], places = {}, once } = notebook;
+  pages.set(request.file, { sources, places, once, seen: contents(places), started, render });
   Deno.unrefTimer((watch.timer ??= setInterval(poll, 300)));
   return notebook;
 }

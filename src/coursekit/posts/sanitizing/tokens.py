@@ -18,7 +18,7 @@ FORMS = {
     "a Slack token": r"xox[abprs]-\d[\w-]{10,}",
     "a Kaggle key": rf"KGAT_\w{{30,}}|username{_SET_TO}[\w.-]+\W+key{_SET_TO}[0-9a-f]{{32}}",
     "a Weights & Biases key": r"wandb_v1_\w{40,}|wandb[. ]login\W+(?:key\W+)?[0-9a-f]{40}",
-    "a JSON web token": r"(?<!jwt=)eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,}",
+    "a JSON web token": r"(?<!jwt=)eyJ[\w-]{10,500}\.eyJ[\w-]{10,}\.[\w-]{20,}",
     "a private key": r"BEGIN [A-Z ]*PRIVATE KEY[^A-Z]{1,12}(?:\s|\\n)*[\w+/]{40,}",
     "a secret key": r"(?i:(?:api|access|secret|kaggle)[_-]?key|secret|(?:access|api)[_-]?token)"
     rf"{_SET_TO}(?=[A-Za-z+/]*\d)[A-Za-z0-9+/]{{32,}}",
