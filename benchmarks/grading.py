@@ -19,9 +19,9 @@ from pathlib import Path
 
 import psutil
 
-from coursekit.exercises import check_lines
-from coursekit.page import check_names, module_name, read_page
-from coursekit.rubric import points_cell
+from coursekit.project.page import check_names, module_name, read_page
+from coursekit.project.rubric import points_cell
+from coursekit.render.exercises import check_lines
 
 ROOT = Path(__file__).parent.parent
 NAME = "3-logistic-regression"

@@ -8,8 +8,8 @@ import sys
 import time
 from pathlib import Path
 
-from coursekit import kernel
-from coursekit.site import Site
+from coursekit.execute import kernel
+from coursekit.project.site import Site
 
 site = Site.holding(Path.cwd())
 seconds = {}

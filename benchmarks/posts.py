@@ -20,7 +20,7 @@ from PIL import Image
 from coursekit.posts.blog.new import make_blog
 
 PUBLISH = (
-    "from pathlib import Path; from coursekit.site import Site; "
+    "from pathlib import Path; from coursekit.project.site import Site; "
     "from coursekit.posts.publishing.publish import publish; "
     "publish(Site(Path.cwd()), Path.cwd() / 'built')"
 )

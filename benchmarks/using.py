@@ -15,11 +15,11 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
-from coursekit.exercises import in_browser
-from coursekit.site import Site
+from coursekit.project.site import Site
+from coursekit.render.exercises import in_browser
 
 ROOT = Path(__file__).parents[1]
-sys.path.append(str(ROOT / "tests"))
+sys.path.append(str(ROOT / "tests" / "helpers"))
 
 from editors import Editor  # noqa: E402
 from readers import visit  # noqa: E402

@@ -9,11 +9,10 @@ from pathlib import Path
 
 import yaml
 
-from coursekit import outline
-from coursekit.page import Cell, Page, Prose
-from coursekit.site import Site
-from coursekit.term import sitewide
-from coursekit.weave import macros, weave
+from coursekit.project import relations, site_settings
+from coursekit.project.page import Cell, Page, Prose
+from coursekit.project.site import Site
+from coursekit.render.weave import macros, weave
 
 ROOT = Path(__file__).parents[2]
 FROGS = "lectures/13-generative-intro.qmd"
@@ -45,7 +44,7 @@ def stock(folder: Path, source: Path) -> Path:
     shutil.copytree(source, folder, ignore=unused)
     for name in site.page_names:
         (folder / name).write_text(_plain(site, site.page(name)), "utf-8")
-    settings, added = site.quarto, sitewide.settings(site)
+    settings, added = site.quarto, site_settings.settings(site)
     settings["project"] = {"type": "website", "render": [f"/{name}" for name in site.page_names]}
     settings["website"] |= added["website"]
     settings["execute"] = {"freeze": "auto"}
@@ -56,12 +55,12 @@ def stock(folder: Path, source: Path) -> Path:
 
 def _plain(site: Site, page: Page) -> str:
     formats: dict[str, object] = {"html": "default"}
-    if outline.is_lecture(page.name):
+    if relations.is_lecture(page.name):
         formats["revealjs"] = {"output-file": f"{Path(page.name).stem}.slides.html"}
-    if outline.has_notebook(page):
+    if relations.has_notebook(page):
         formats["ipynb"] = "default"
     text = [f"---\n{yaml.safe_dump(page.meta | {'format': formats}, sort_keys=False)}---\n"]
-    text += [macros(site), "\n", outline.links(site, page), "\n"]
+    text += [macros(site), "\n", relations.links(site, page), "\n"]
     for block, _ in weave(site, replace(page, execute={"enabled": False})):
         text.append(block.text if isinstance(block, Prose) else _fenced(block))
     return "".join(text)

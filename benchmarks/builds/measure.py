@@ -17,7 +17,7 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 from coursekit.execute import shared
-from coursekit.programs import end
+from coursekit.util.programs import end
 
 PATIENCE = 3600  # seconds
 

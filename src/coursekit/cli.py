@@ -8,10 +8,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from coursekit.errors import CourseError
-from coursekit.programs import program, use_this_python
-from coursekit.site import PREVIEW, Site
+from coursekit.project.site import PREVIEW, Site
 from coursekit.util import scripts
+from coursekit.util.errors import CourseError
+from coursekit.util.programs import program, use_this_python
 
 LAUNCHER = """\
 through the ./course launcher only:
@@ -25,7 +25,7 @@ This command needs {}, which the library alone does not install. In a copy of th
 
 
 def preview(site: Site, args: argparse.Namespace) -> int:
-    from coursekit.preview import arguments
+    from coursekit.build.preview import arguments
 
     use_this_python(site.root)
     command = [program("quarto"), "preview", *args.options, *arguments(site)]
@@ -36,7 +36,7 @@ def preview(site: Site, args: argparse.Namespace) -> int:
 
 
 def build(site: Site, args: argparse.Namespace) -> int:
-    from coursekit.build import build
+    from coursekit.build.builder import build
 
     use_this_python(site.root)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as for Ctrl-C
@@ -47,7 +47,7 @@ def build(site: Site, args: argparse.Namespace) -> int:
 
 def status(site: Site, args: argparse.Namespace) -> int:
     from coursekit.execute.staleness import why_stale
-    from coursekit.term.sitewide import validate
+    from coursekit.term.validation import validate
 
     validate(site)
     stale = False
@@ -81,9 +81,9 @@ def grade(site: Site, args: argparse.Namespace) -> int:
 
 
 def post(site: Site, args: argparse.Namespace) -> int:
+    from coursekit.build.manifest import Manifest
     from coursekit.posts import commands
     from coursekit.posts.publishing.publish import publish
-    from coursekit.record import Manifest
 
     if args.action == "check":
         return commands.check(site, args)

@@ -1,40 +1,15 @@
-"""Quarto's post-render script: adds to the site what Quarto does not make."""
+"""Quarto's post-render script: each site's `_quarto.yml` names this module."""
 
 import os
-import shutil
 import sys
 from pathlib import Path
 
-from coursekit import assets, exercises, notebook, search
-from coursekit.errors import CourseError
+from coursekit.build.post_render import finish
 from coursekit.execute import staleness
-from coursekit.execution import BUILD
-from coursekit.posts.publishing import publish as posts
-from coursekit.site import Site
-from coursekit.term import publish as term
+from coursekit.execute.page_queue import BUILD
+from coursekit.project.site import Site
 from coursekit.util import scripts
-
-
-def finish(site: Site, output: Path, rendered: list[str]) -> None:
-    """`rendered` names the pages that Quarto has just written to `output`."""
-    term.publish(site, output)
-    assets.publish(site, output)
-    exercises.publish(site, output, rendered)
-    notebook.publish(site, output, rendered)
-    # Quarto lists pages in the order of their rendering.
-    search.update(output, lambda entries: sorted(entries, key=search.page_of))
-    posts.publish(site, output)
-
-
-def refresh(site: Site, output: Path) -> None:
-    """Bring up to date what can change in a built site while its pages do not."""
-    if "installed-library" in site.quarto:
-        from coursekit.posts.blog import tools
-
-        tools.refresh(site)
-    shutil.rmtree(output / "src", ignore_errors=True)
-    exercises.publish(site, output, site.page_names)
-    finish(site, output, [])
+from coursekit.util.errors import CourseError
 
 
 def main() -> None:

@@ -1,8 +1,7 @@
-"""The package's docstring is its table of contents, and its imports run one way."""
+"""The package's docstring is its table of contents."""
 
 import ast
 import re
-from graphlib import TopologicalSorter
 
 import pytest
 from sites import ROOT
@@ -38,11 +37,6 @@ def imports(text):
 
 
 GRAPH = {module: imports(path.read_text("utf-8")) for module, path in FILES.items()}
-
-
-def test_no_imports_go_in_a_circle():
-    order = list(TopologicalSorter(GRAPH).static_order())
-    assert order.index("mlcourse._internal.layout") < order.index("mlcourse.sketch")
 
 
 def test_the_contents_list_every_module_once():

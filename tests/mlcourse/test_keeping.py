@@ -9,8 +9,8 @@ import torch
 from tiny import cell, edit
 
 from coursekit.execute import shared, staleness
-from coursekit.execution import Execution
-from coursekit.site import Site
+from coursekit.execute.page_queue import Execution
+from coursekit.project.site import Site
 from mlcourse import keeping
 
 MODEL = '''\

@@ -5,8 +5,8 @@ from editors import Editor
 from sites import ROOT, serve
 from slicing import code_for
 
-from coursekit.exercises import check_names, in_browser
-from coursekit.site import Site
+from coursekit.project.site import Site
+from coursekit.render.exercises import check_names, in_browser
 
 SITE = Site(ROOT)
 WARMUPS = [n for n in SITE.page_names if n.startswith("warmups/") and "/solutions/" not in n]

@@ -6,11 +6,11 @@ import pytest
 from notebooks import run_notebook
 from sites import ROOT
 
-from coursekit import outline
-from coursekit.site import Site
+from coursekit.project import relations
+from coursekit.project.site import Site
 
 SITE = Site(ROOT)
-PAGES = [name for name in SITE.page_names if outline.has_notebook(SITE.page(name))]
+PAGES = [name for name in SITE.page_names if relations.has_notebook(SITE.page(name))]
 
 
 @pytest.mark.parametrize("name", PAGES)

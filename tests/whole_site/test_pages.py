@@ -5,8 +5,8 @@ from decks import deck_faults, each_slide
 from readers import axe_faults, page_faults, weight
 from sites import ROOT, serve
 
-from coursekit.outline import is_lecture
-from coursekit.site import Site
+from coursekit.project.relations import is_lecture
+from coursekit.project.site import Site
 
 SITE = Site(ROOT)
 PAGES = [name.removesuffix(".qmd") for name in SITE.page_names]

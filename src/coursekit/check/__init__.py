@@ -2,8 +2,8 @@
 
 from coursekit.check import content, leaks, links, structure, tex
 from coursekit.check.built import Built, Fault
-from coursekit.errors import CourseError
-from coursekit.site import Site
+from coursekit.project.site import Site
+from coursekit.util.errors import CourseError
 
 
 def audit(site: Site, only: list[str]) -> list[Fault]:

@@ -9,9 +9,9 @@ from typing import NamedTuple, TypeAlias
 
 import lxml.html
 
-from coursekit.page import RENDERED, Cell, Page, html_of
-from coursekit.site import Site
-from coursekit.text import read_text
+from coursekit.project.page import RENDERED, Cell, Page, html_of
+from coursekit.project.site import Site
+from coursekit.util.text import read_text
 
 Element: TypeAlias = lxml.html.HtmlElement
 

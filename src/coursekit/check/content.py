@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from coursekit import diagram_links
 from coursekit.check.built import Built, Document, Element, Fault, excerpt, strings
-from coursekit.page import Cell, Prose
+from coursekit.project.page import Cell, Prose
+from coursekit.render import diagram_links
 from coursekit.util.crossrefs import NAMES
 
 STRAY_OUTPUT = {

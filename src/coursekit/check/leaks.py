@@ -11,14 +11,14 @@ from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
+from coursekit.assets.library_wheel import Library
 from coursekit.check.built import Built, Fault, files_in, strings
-from coursekit.errors import CourseError
-from coursekit.library import Library
-from coursekit.page import Line
 from coursekit.posts.storage.post import posts_text
-from coursekit.site import Site
-from coursekit.term.selection import PRIVATE
-from coursekit.text import cell_sources
+from coursekit.project.selection import PRIVATE
+from coursekit.project.site import Site
+from coursekit.util.errors import CourseError
+from coursekit.util.notebooks import cell_sources
+from coursekit.util.qmd import Line
 
 SECRET = (PRIVATE, "assignments/solutions/")
 THIRD_PARTY = "assets/pyodide/"  # Python's standard library and NumPy, which we do not write

@@ -6,22 +6,23 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from coursekit.check.built import Built, Fault, strings
-from coursekit.errors import CourseError
-from coursekit.outline import is_lecture
-from coursekit.site import Site
-from coursekit.term import sitewide
-from coursekit.term.catalogue import solution_of, stem
-from coursekit.term.reading import Text
-from coursekit.term.selection import PROJECT, match
-from coursekit.term.solutions import why_unpublished
-from coursekit.text import read_text
+from coursekit.project import site_settings
+from coursekit.project.course_file import Text
+from coursekit.project.outline import solution_of, stem
+from coursekit.project.relations import is_lecture
+from coursekit.project.selection import PROJECT, match
+from coursekit.project.site import Site
+from coursekit.project.unpublished import why_unpublished
+from coursekit.term.validation import validate
+from coursekit.util.errors import CourseError
+from coursekit.util.text import read_text
 
 BIB_KEY = re.compile(r"^\s*@(?!comment|string|preamble)\w+\s*[{(]\s*([^,\s]+)\s*,", re.I | re.M)
 
 
 def faults(built: Built) -> Iterator[Fault]:
     site = built.site
-    sitewide.validate(site)
+    validate(site)
     sidebar = list(strings(site.quarto.get("website", {}).get("sidebar")))
     for name in built.page_names:
         if name not in site.page_names:
@@ -30,7 +31,9 @@ def faults(built: Built) -> Iterator[Fault]:
             continue
         if name in built.unbuilt:
             yield Fault(name, 0, "is not in the built site. Run `course build`.")
-        listed = not sitewide.has_own_sidebar(site) or any(_lists(entry, name) for entry in sidebar)
+        listed = not site_settings.has_own_sidebar(site) or any(
+            _lists(entry, name) for entry in sidebar
+        )
         if is_lecture(name) and not listed:
             yield Fault(name, 0, "is not in the sidebar. List it under its part in _quarto.yml.")
         if posixpath.dirname(name) in ("warmups", "assignments"):

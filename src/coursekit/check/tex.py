@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 
-from coursekit.assets import node_modules
+from coursekit.assets.browser_files import node_modules
 from coursekit.check.built import Built, Document, Fault, excerpt
-from coursekit.errors import CourseError
-from coursekit.programs import program
+from coursekit.util.errors import CourseError
+from coursekit.util.programs import program
 
 MACRO = re.compile(r"^\\newcommand\{(\\[a-zA-Z]+)\}\{(.*)\}", re.MULTILINE)
 FORMULA = re.compile(r"\$\$?([^$]+)\$\$?")

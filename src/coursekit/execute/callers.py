@@ -14,9 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from types import FrameType
 
-# The agreement with a site's library: a module that sets this to True holds all that it reads or
-# downloads to checksums in its own code. The fingerprint of that code then covers the data.
-CHECKS_ITS_INPUTS = "__checks_its_inputs__"
+from coursekit.project.conventions import CHECKS_ITS_INPUTS
 
 # Whatever these modules and their submodules do is for their own purposes.
 HOUSEKEEPING = (

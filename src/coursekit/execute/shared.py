@@ -12,18 +12,18 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from coursekit import fingerprint
-from coursekit.execute import tracking
+from coursekit.execute import fingerprint, tracking
 from coursekit.execute.inputs import name_of
-from coursekit.files import write
+from coursekit.project.conventions import SHARED_CACHE_VARIABLE, SHARED_FOLDER_VARIABLE
 from coursekit.util import digests, imports
+from coursekit.util.files import write
 
 FOLDER = Path(".course", "shared")
 
 
 def variables(root: Path) -> dict[str, str]:
     """The environment variables that turn the cache on."""
-    return {"SHARED_RESULTS": str(root / FOLDER), "SHARED_RESULTS_CACHE": f"{__name__}:cached"}
+    return {SHARED_FOLDER_VARIABLE: str(root / FOLDER), SHARED_CACHE_VARIABLE: f"{__name__}:cached"}
 
 
 def cached(name: str, modules: list[str], compute: Callable[[], bytes]) -> bytes:
@@ -44,7 +44,9 @@ def cached(name: str, modules: list[str], compute: Callable[[], bytes]) -> bytes
     if not is_as_imported() or any(map(fingerprint.imports_by_name, sources.values())):
         return compute()
     code = sorted((file.name, fingerprint.of_module(file)) for file in sources.values())
-    path = Path(os.environ["SHARED_RESULTS"], f"{name}-{digests.digest(ascii(code).encode())}")
+    path = Path(
+        os.environ[SHARED_FOLDER_VARIABLE], f"{name}-{digests.digest(ascii(code).encode())}"
+    )
     with FileLock(f"{path}.lock"):
         with suppress(FileNotFoundError):
             checksum, _, result = path.read_bytes().partition(b"\n")

@@ -5,13 +5,12 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from coursekit import fingerprint, results
-from coursekit.errors import CourseError
-from coursekit.execute import inputs
-from coursekit.files import write
-from coursekit.page import Page
-from coursekit.results import Results
-from coursekit.site import Site
+from coursekit.execute import fingerprint, inputs, results
+from coursekit.execute.results import Results
+from coursekit.project.page import Page
+from coursekit.project.site import Site
+from coursekit.util.errors import CourseError
+from coursekit.util.files import write
 
 EXECUTED_HERE = Path(".course", "executed")  # the checksums of results that this copy computed
 
@@ -87,7 +86,7 @@ def _computed_here(site: Site, page: Page, stored: Results) -> bool:
 
 
 def _execute(site: Site, page: Page) -> Results:
-    from coursekit import kernel  # slow to import, and most calls execute nothing
+    from coursekit.execute import kernel
 
     _check_installed(site.pins)
     outputs, used = kernel.run(site, page)

@@ -16,6 +16,7 @@ from typing import Any
 
 from coursekit.execute.callers import Caller, Callers
 from coursekit.execute.inputs import ABSENT, Inputs, name_of, state
+from coursekit.project.conventions import SHARED_CACHE_VARIABLE
 
 STARTS_A_PROCESS = "it starts another process, whose inputs cannot be tracked"
 USES_THE_NETWORK = "it uses the network"
@@ -43,7 +44,7 @@ class Tracker:
         self.replaced: set[str] = set()  # paths whose earlier contents cannot have been read
         self.modified: set[str] = set()
         self.appended: dict[str, str] = {}  # the state before the page added to it
-        self.variables = {"SHARED_RESULTS", "SHARED_RESULTS_CACHE"}  # ours, or set by the page
+        self.variables = {SHARED_CACHE_VARIABLE}  # ours, or set by the page
         self.thread = threading.local()
 
     def start(self) -> None:

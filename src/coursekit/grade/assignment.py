@@ -8,10 +8,10 @@ from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
-from coursekit import rubric
-from coursekit.errors import CourseError
-from coursekit.page import Page, check_names, module_name
-from coursekit.site import Site
+from coursekit.project import rubric
+from coursekit.project.page import Page, check_names, module_name
+from coursekit.project.site import Site
+from coursekit.util.errors import CourseError
 
 TIME_LIMIT = 20
 FILLER = re.compile(r"^(?:assignment|homework|hw|a)?-?0*(?=\d)")

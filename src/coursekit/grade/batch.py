@@ -2,7 +2,6 @@
 
 import os
 import signal
-import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
@@ -10,7 +9,6 @@ from pathlib import Path
 import psutil
 from tqdm import tqdm
 
-from coursekit.errors import CourseError
 from coursekit.grade import folder, notes, preparation, process, report, submissions
 from coursekit.grade.assignment import find
 from coursekit.grade.experiments import without_experiments
@@ -18,7 +16,8 @@ from coursekit.grade.marking import Run
 from coursekit.grade.reading import KINDS
 from coursekit.grade.report import Result
 from coursekit.grade.worker import Setting
-from coursekit.site import Site
+from coursekit.project.site import Site
+from coursekit.util.errors import CourseError
 
 MOST_LISTED = 10
 
@@ -60,8 +59,7 @@ def grade(
         listed = ", ".join(map(str, others[:MOST_LISTED]))
         more = f" and {len(others) - MOST_LISTED} more" if len(others) > MOST_LISTED else ""
         lines.append(f"Not graded, and used by no submission: {listed}{more}")
-    text, encoding = report.printable("\n".join(lines)), sys.stdout.encoding
-    print(text.encode(encoding, "replace").decode(encoding))  # a Windows pipe has no ✓
+    print(report.printable("\n".join(lines)))
 
 
 def _mark(result: Result, setting: Setting) -> None:

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from IPython.core.inputtransformer2 import TransformerManager
 
+from coursekit.util.imports import imported
+
 UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 WRITEFILE = re.compile(r"get_ipython\(\)\.run_cell_magic\('writefile', '(\w+)\.py', ")
 BY_TEXT = {"get_ipython", "eval", "exec", "globals", "vars"}  # these reach names through strings
@@ -77,12 +79,7 @@ def words(text: str) -> set[str]:
 
 
 def imports(code: str) -> Iterator[str]:
-    """For `from a import b`, this gives `a.b`, which need not be a module."""
-    for node in ast.walk(parse(code) or ast.Module([], [])):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    return imported(ast.walk(parse(code) or ast.Module([], [])))
 
 
 def _scopes(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:

@@ -4,8 +4,8 @@ import re
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from coursekit.errors import CourseError
-from coursekit.text import parse_yaml, read_text
+from coursekit.util.errors import CourseError
+from coursekit.util.text import parse_yaml, read_text
 
 # lib/content_zipper.rb in canvas-lms. An anonymous export has no name.
 CANVAS = re.compile(

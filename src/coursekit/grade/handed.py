@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePath
 
-from coursekit.errors import CourseError
-from coursekit.files import folded
 from coursekit.grade import code
 from coursekit.grade.assignment import Assignment
 from coursekit.grade.reading import KINDS, Source, cells_of
+from coursekit.util.errors import CourseError
+from coursekit.util.files import folded
 
 # What Google Drive, a browser and Canvas add to a name that is taken.
 COPY = re.compile(r"^(?:Copy of )+|(?: ?\(\d+\)|-\d+|-[0-9a-f]{8}(?:-[0-9a-f]+){4})+$")

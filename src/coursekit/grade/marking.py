@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
-from coursekit.errors import CourseError
 from coursekit.grade import process
 from coursekit.grade.reading import Source
 from coursekit.grade.worker import TOO_SLOW, Job, Setting
+from coursekit.util.errors import CourseError
 
 LIMITS_IN_ALL = 30  # a whole submission may take this many time limits
 UNDEFINED = "It was never defined."

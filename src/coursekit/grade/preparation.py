@@ -9,15 +9,16 @@ from pathlib import Path, PurePath
 
 from platformdirs import user_cache_path
 
-from coursekit import addresses
-from coursekit.errors import CourseError
 from coursekit.grade import code, process, sandbox
 from coursekit.grade.assignment import Assignment
 from coursekit.grade.experiments import without_experiments
 from coursekit.grade.marking import NoSandboxError, Run
 from coursekit.grade.reading import Source
 from coursekit.grade.worker import Setting
-from coursekit.site import Site
+from coursekit.project import addresses
+from coursekit.project.conventions import CACHE_NAME, CACHE_VARIABLE, DATA_VARIABLE
+from coursekit.project.site import Site
+from coursekit.util.errors import CourseError
 
 NO_SANDBOX = """\
 Nothing was run, because no sandbox works on this machine: {}
@@ -38,7 +39,7 @@ def prepared(
     library = scratch / "library"
     if (site.root / "src").is_dir():
         shutil.copytree(site.root / "src", library, ignore=shutil.ignore_patterns("coursekit"))
-    data = _data_folders(library)
+    data = _data_folders()
     private = [Path.home(), site.root, scratch, *handed_in]
     imports = _imports(assignment, library)
     environment = addresses.data_mirror(site) | dict(os.environ)
@@ -66,15 +67,11 @@ def prepared(
         yield setting()
 
 
-def _data_folders(library: Path) -> dict[str, str]:
-    """Where each package of the library reads data, by the variable that tells it so."""
-    folders = {}
-    for package in (path.parent.name for path in library.glob("*/__init__.py")):
-        for kind, default in [("DATA", None), ("CACHE", user_cache_path(package))]:
-            variable = f"{package.upper()}_{kind}"
-            if folder := os.environ.get(variable) or default:
-                folders[variable] = str(Path(folder).expanduser().resolve())
-    return folders
+def _data_folders() -> dict[str, str]:
+    """Where the library reads data, by the variable that tells it so."""
+    defaults = {DATA_VARIABLE: None, CACHE_VARIABLE: user_cache_path(CACHE_NAME)}
+    folders = {name: os.environ.get(name) or default for name, default in defaults.items()}
+    return {name: str(Path(path).expanduser().resolve()) for name, path in folders.items() if path}
 
 
 def _imports(assignment: Assignment, library: Path) -> list[str]:

@@ -1,6 +1,5 @@
 """The cells of a file that a student has handed in, and the verdicts saved in it."""
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,14 +7,14 @@ from importlib.util import decode_source
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from coursekit.errors import CourseError
 from coursekit.grade import scripts
-from coursekit.page import CELL, FENCE, INCLUDE, OPTION, Line, until
-from coursekit.text import cell_sources, read_text
+from coursekit.project.conventions import PASS_MARK, VERDICT
+from coursekit.util import notebooks, qmd
+from coursekit.util.errors import CourseError
+from coursekit.util.text import read_text
 
 KINDS = (".ipynb", ".qmd", ".py")
 MOST_BYTES, MOST_CODE = 50_000_000, 300_000
-VERDICT = re.compile(r"(✓) (\w+) is right\.|✗ (\w+) is not right yet\.")
 
 
 class Source(NamedTuple):
@@ -49,35 +48,25 @@ def cells_of(path: Path, fragments: Path | None = None) -> list[Source]:
 def _notebook(path: Path) -> list[Source]:
     return [
         Source(re.sub(r"\r\n?", "\n", code), f"{path.name}, code cell {number}")
-        for number, code in enumerate(cell_sources(path, "code"), 1)
+        for number, code in enumerate(notebooks.cell_sources(path, "code"), 1)
     ]
 
 
 def _quarto(fragments: Path | None, path: Path) -> Iterator[Source]:
     """Unlike a page of the site, this is read whatever is wrong with its YAML or its fences."""
-    text = read_text(path, path.name)
-    lines = (Line(line, path.name, number) for number, line in enumerate(text.split("\n"), 1))
-    for line in lines:
-        cell, fence = CELL.match(line.text), FENCE.match(line.text)
-        if fragments and (include := INCLUDE.match(line.text)):
-            for fragment in fragments.glob("_*.qmd"):
-                if fragment.name == PurePosixPath(include[1]).name:
-                    yield from _quarto(None, fragment)
-        if not fence:
-            continue
-        body = []
-        try:
-            for inner in until(rf"\s*{fence[1]}+\s*", lines, line, fence[1]):
-                body.append(inner.text.removeprefix(cell[1] if cell else ""))
-            body.pop()
-        except CourseError:  # never closed, so it runs to the end of the file
-            pass
-        if cell and cell[3] == "python":
-            options = "\n".join(text for text in body if OPTION["python"].match(text))
-            if not re.search(r"\beval:\s*false", options, re.IGNORECASE):
-                code = "\n".join("" if OPTION["python"].match(text) else text for text in body)
-                module = re.search(r"\bmodule:\s*(\w+)", options)
-                yield Source(code, path.name, line.number + 1, module[1] if module else None)
+    for part in qmd.scan(qmd.numbered(read_text(path, path.name), path.name)):
+        if isinstance(part, qmd.Line):
+            if fragments and (include := qmd.INCLUDE.match(part.text)):
+                for fragment in fragments.glob("_*.qmd"):
+                    if fragment.name == PurePosixPath(include[1]).name:
+                        yield from _quarto(None, fragment)
+        elif part.is_cell and part.language == "python":
+            options = qmd.options(part.lines)
+            if not re.search(r"\beval:\s*false", options.yaml, re.IGNORECASE):
+                code = "\n".join(part.lines[options.code :])
+                module = re.search(r"\bmodule:\s*(\w+)", options.yaml)
+                line = part.opening.number + 1 + options.code
+                yield Source(code, path.name, line, module[1] if module else None)
 
 
 def _script(path: Path) -> list[Source]:
@@ -94,9 +83,9 @@ def saved_verdicts(path: Path) -> dict[str, bool]:
     """The last tick or cross that a notebook shows for each answer."""
     verdicts = {}
     if path.suffix.lower() == ".ipynb":
-        for cell in json.loads(path.read_bytes())["cells"]:
+        for cell in notebooks.parse(path.read_bytes())["cells"]:
             with suppress(TypeError, AttributeError):  # damaged outputs cost no points
                 text = "".join("".join(output.get("text", "")) for output in cell.get("outputs"))
-                for tick, right, wrong in VERDICT.findall(text):
-                    verdicts[right or wrong] = bool(tick)
+                for mark, name, _ in VERDICT.findall(text):
+                    verdicts[name] = mark == PASS_MARK
     return verdicts

@@ -13,12 +13,12 @@ from fractions import Fraction
 from itertools import count
 from pathlib import Path
 
-from coursekit.errors import CourseError
 from coursekit.grade.assignment import Assignment
 from coursekit.grade.marking import Mark
 from coursekit.grade.submissions import Submission
-from coursekit.rubric import Item, number, total
-from coursekit.site import Site
+from coursekit.project.rubric import Item, number, total
+from coursekit.project.site import Site
+from coursekit.util.errors import CourseError
 
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 # Some spreadsheets cut a line at semicolons and tabs, whatever the quotes say.

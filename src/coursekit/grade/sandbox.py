@@ -13,7 +13,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from coursekit.errors import CourseError
+from coursekit.util.errors import CourseError
 
 SYSTEM = [
     *["/usr", "/bin", "/sbin", "/lib", "/lib64", "/nix/store", "/sys/devices/system"],

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import Any
 
-from coursekit.errors import CourseError
-from coursekit.files import is_plain_file, matching
 from coursekit.grade import exports
 from coursekit.grade.assignment import Assignment
 from coursekit.grade.exports import Student
 from coursekit.grade.handed import Handed, plain
 from coursekit.grade.reading import KINDS
 from coursekit.grade.unpacking import files_of
+from coursekit.util.errors import CourseError
+from coursekit.util.files import is_plain_file, matching
 
 # What a student might hand in instead of code. Such a file is never shared among rows.
 INSTEAD = re.compile(

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from coursekit.errors import CourseError
 from coursekit.grade.exports import identify
 from coursekit.grade.reading import KINDS
 from coursekit.util import limits
 from coursekit.util.archives import Unpacker, handed_in
+from coursekit.util.errors import CourseError
 
 HIDDEN = re.compile(r"\..*|~\$.*|Thumbs\.db")
 

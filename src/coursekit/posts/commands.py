@@ -5,15 +5,15 @@ import os
 import tempfile
 from pathlib import Path
 
-from coursekit.errors import CourseError
-from coursekit.files import matching
-from coursekit.posts.intake.dates import read_date
 from coursekit.posts.intake.discover import discover
+from coursekit.posts.intake.post_date import read_date
 from coursekit.posts.sanitizing.tokens import refuse_tokens
 from coursekit.posts.storage.collection import Collection
-from coursekit.posts.storage.folders import POSTS, candidates, rendered_entries
 from coursekit.posts.storage.post import load
-from coursekit.site import Site
+from coursekit.project.post_folders import POSTS, candidates, rendered_entries
+from coursekit.project.site import Site
+from coursekit.util.errors import CourseError
+from coursekit.util.files import matching
 from coursekit.util.terminal import printable
 
 

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from coursekit.posts.blog import tools
-from coursekit.site import Site
+from coursekit.project.site import Site
 from coursekit.util import scripts
 
 if __name__ == "__main__":

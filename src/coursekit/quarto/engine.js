@@ -64,7 +64,7 @@ let python;
 
 function startPython() {
   const program = Deno.env.get("QUARTO_PYTHON") ?? "python";
-  const options = { args: ["-m", "coursekit.engine"], stdin: "piped", stdout: "piped" };
+  const options = { args: ["-m", "coursekit.render.engine"], stdin: "piped", stdout: "piped" };
   const { stdin, stdout } = new Deno.Command(program, options).spawn();
   const replies = stdout.pipeThrough(new TextDecoderStream()).getReader();
   return { program, requests: stdin.getWriter(), replies };

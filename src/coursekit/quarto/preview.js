@@ -1,4 +1,4 @@
-// Under `quarto preview`, runs `python -m coursekit.preview` when the published pages may have
+// Under `quarto preview`, runs `python -m coursekit.build.preview` when the published pages may have
 // changed. Quarto runs the pre-render script only to render a page, and no page may be open.
 
 const SETTINGS = ["course.yml", "_outline.yml", "_quarto.yml"];
@@ -26,7 +26,7 @@ export function isUpdating() {
   if (!root || running) return Boolean(running);
   const now = sources();
   if (now + +modified(GENERATED) === seen) return false;
-  const args = ["-m", "coursekit.preview", ...(output ? [output, ...rendered] : [])];
+  const args = ["-m", "coursekit.build.preview", ...(output ? [output, ...rendered] : [])];
   const python = Deno.env.get("QUARTO_PYTHON") ?? "python";
   running = new Deno.Command(python, { args, cwd: root, stderr: "inherit" }).output().finally(() => {
     [seen, running, updated] = [now + +modified(GENERATED), null, true];

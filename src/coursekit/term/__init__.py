@@ -1,5 +1,1 @@
-"""What `course.yml` decides: the published pages, the syllabus, the schedule and the calendar.
-
-Every page's render imports `reading`, `catalogue`, `selection`, `links` and `sitewide`, so those
-import pydantic, dateutil and icalendar only when they need them.
-"""
+"""The dated term that `course.yml` describes: its schedule, its syllabus and its calendar."""

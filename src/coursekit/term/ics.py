@@ -8,12 +8,12 @@ from uuid import NAMESPACE_URL, uuid5
 
 from icalendar import Calendar, Event
 
-from coursekit import addresses, outline
-from coursekit.page import html_of
-from coursekit.term import revisions, sitewide
-from coursekit.term.catalogue import stem
+from coursekit.project import addresses, relations, site_settings
+from coursekit.project.outline import stem
+from coursekit.project.page import html_of
+from coursekit.project.selection import CHECK_IN
+from coursekit.term import revisions
 from coursekit.term.schedule import CHECKPOINTS, Schedule
-from coursekit.term.selection import CHECK_IN
 from coursekit.term.timetable import without_lecture
 
 # SEQUENCE counts seconds from here, and fits its 32 bits until 2088.
@@ -22,7 +22,7 @@ SEQUENCE_START = int(datetime(2020, 1, 1, tzinfo=UTC).timestamp())
 
 def calendar(schedule: Schedule) -> bytes:
     site, settings, first = schedule.site, schedule.settings, schedule.first_day
-    title = sitewide.title(site)
+    title = site_settings.title(site)
     # An event keeps its UID when it moves, and shares it with no other course or term.
     term = f"{addresses.repository(site) or title} {settings.term or (first.year, first.month > 6)}"
     events = {str(uuid5(NAMESPACE_URL, f"{term} {key}")): event for key, event in _events(schedule)}
@@ -42,7 +42,11 @@ def calendar(schedule: Schedule) -> bytes:
 def _events(schedule: Schedule) -> Iterator[tuple[str, Event]]:
     """Each class, deadline and holiday, with a key that does not depend on its date."""
     site, settings = schedule.site, schedule.settings
-    home, warmups, check_ins = addresses.published(site), outline.warmups(site), schedule.check_ins
+    home, warmups, check_ins = (
+        addresses.published(site),
+        relations.warmups(site),
+        schedule.check_ins,
+    )
 
     def utc(local: datetime) -> datetime:
         return local.replace(tzinfo=settings.time_zone).astimezone(UTC)
@@ -57,17 +61,19 @@ def _events(schedule: Schedule) -> Iterator[tuple[str, Event]]:
 
     for day, lecture in schedule.meetings:
         names = [*warmups.get(lecture or "", []), *([CHECK_IN] if day in check_ins else [])]
-        notes = [f"{outline.when(site, name)} class: {outline.title(site, name)}" for name in names]
+        notes = [
+            f"{relations.when(site, name)} class: {relations.title(site, name)}" for name in names
+        ]
         for name, days in schedule.assigned_on.items():
             if day in days[:1]:
-                notes.append(f"Set: {outline.title(site, name)}")
+                notes.append(f"Set: {relations.title(site, name)}")
         begins, ends = (utc(datetime.combine(day, clock)) for clock in settings.hours)
-        summary = outline.title(site, lecture) if lecture else without_lecture(schedule, day)
+        summary = relations.title(site, lecture) if lecture else without_lecture(schedule, day)
         key = f"lecture {stem(lecture)}" if lecture else _class_key(schedule, day)
         more = {"dtend": ends, "location": settings.room, "description": "\n".join(notes)}
         yield key, event(summary, begins, lecture, **more)
     for key, page, due in schedule.deadlines:
-        summary = f"Due: {CHECKPOINTS.get(key) or outline.title(site, page)}"
+        summary = f"Due: {CHECKPOINTS.get(key) or relations.title(site, page)}"
         yield f"due {key}", event(summary, utc(due), page, transp="TRANSPARENT")
     for name, holidays in groupby(sorted(set(settings.holidays)), lambda holiday: holiday.name):
         summary = f"No class: {name}" if name else "No class"

@@ -8,21 +8,21 @@ import os
 import sys
 from pathlib import Path
 
-from coursekit.errors import CourseError
-from coursekit.files import write
-from coursekit.site import Site
-from coursekit.term import sitewide
-from coursekit.term.served import FAULTY
-from coursekit.term.withdraw import withdraw
+from coursekit.project import site_settings
+from coursekit.project.site import Site
+from coursekit.project.withdraw import withdraw
+from coursekit.term.validation import FAULTY, validate
 from coursekit.util import scripts
+from coursekit.util.errors import CourseError
+from coursekit.util.files import write
 
 GENERATED = ".course/site.yml"
 
 
 def prepare(site: Site) -> None:
-    sitewide.validate(site)
+    validate(site)
     (site.root / FAULTY).unlink(missing_ok=True)
-    text = json.dumps(sitewide.settings(site), indent=1, ensure_ascii=False).encode()
+    text = json.dumps(site_settings.settings(site), indent=1, ensure_ascii=False).encode()
     write(site.root / GENERATED, text)
 
 

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from coursekit.site import Site
-from coursekit.term.withdraw import withdraw
+from coursekit.project.site import Site
+from coursekit.project.withdraw import withdraw
 
 CALENDAR = "calendar.ics"
 

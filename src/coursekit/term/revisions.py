@@ -13,8 +13,8 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from coursekit.files import write
-from coursekit.term import reading
+from coursekit.project import course_file
+from coursekit.util.files import write
 
 FILE = "_freeze/calendar.json"
 FORMAT = 1
@@ -28,7 +28,7 @@ def update(root: Path, events: dict[str, bytes]) -> dict[str, int]:
     now = int(time.time())
     changed = now if edited else _last_commit(root, *SOURCES) or now
     # If course.yml was committed without our file, CI may have published times that it lacks.
-    settings_changed = _last_commit(root, reading.FILE)
+    settings_changed = _last_commit(root, course_file.FILE)
     earliest = settings_changed if settings_changed > _last_commit(root, FILE) else 0
     revisions = {}
     for uid, content in events.items():
@@ -37,7 +37,7 @@ def update(root: Path, events: dict[str, bytes]) -> dict[str, int]:
         when = old_time if digest == old_digest else max(changed, old_time + 1)
         revisions[uid] = digest, max(when, earliest)
     # With this digest the file changes, and so is committed, whenever course.yml does.
-    settings = sha256(repr(reading.read(root)).encode()).hexdigest()[:16]
+    settings = sha256(repr(course_file.read(root)).encode()).hexdigest()[:16]
     lines = {uid: f"{digest} {when}" for uid, (digest, when) in sorted(revisions.items())}
     text = json.dumps({"format": FORMAT, "settings": settings, "events": lines}, indent=1)
     write(root / FILE, f"{text}\n".encode())

@@ -6,12 +6,12 @@ from decimal import Decimal
 from itertools import chain, count, islice, pairwise, takewhile
 from typing import NamedTuple
 
-from coursekit.errors import CourseError
-from coursekit.site import Site
-from coursekit.term import dates, settings, times
-from coursekit.term.catalogue import stem
-from coursekit.term.reading import fault, normalize
-from coursekit.term.selection import CHECK_IN, PITCH, PROJECT, match
+from coursekit.project.course_file import fault, normalize
+from coursekit.project.outline import stem
+from coursekit.project.selection import CHECK_IN, PITCH, PROJECT, match
+from coursekit.project.site import Site
+from coursekit.term import settings, term_days, times
+from coursekit.util.errors import CourseError
 
 WEEK = timedelta(days=7)
 UNDATED = date(2001, 1, 1)  # a Monday, from which the self-study edition counts its weeks
@@ -75,7 +75,7 @@ class Schedule:
         events: dict[date, str] = {}
         for name, days in self.settings.events.items():
             for day in days:
-                when = f"`events`: {dates.weekday(day)} {dates.spell(day)}"
+                when = f"`events`: {term_days.weekday(day)} {term_days.spell(day)}"
                 in_term = self.first_day <= day <= (self.settings.last_day or date.max)
                 if not in_term or day != next(self._class_days(day)):
                     raise fault(name, f"{when} has no class for {name} to take. Give a class day.")
@@ -159,8 +159,8 @@ class Schedule:
             if second < first:
                 raise fault(
                     self.site.course["due"],
-                    f"`due`: the {later} would be due on {dates.spell(second)}, before the "
-                    f"{earlier} on {dates.spell(first)}. The project's order is pitch, slide, "
+                    f"`due`: the {later} would be due on {term_days.spell(second)}, before the "
+                    f"{earlier} on {term_days.spell(first)}. The project's order is pitch, slide, "
                     "poster, paper.",
                 )
         return due
@@ -184,8 +184,8 @@ class Schedule:
     def _no_day_for(self, work: str, day: date) -> CourseError:
         return fault(
             self.site.course["holidays"],
-            f"`holidays`: {work} would be due on {dates.spell(day)}, in a holiday that outlasts "
-            f"the term. Give it a date, as in `due: {{{work}: {dates.spell(day)}}}`.",
+            f"`holidays`: {work} would be due on {term_days.spell(day)}, in a holiday that "
+            f"outlasts the term. Give it a date, as in `due: {{{work}: {term_days.spell(day)}}}`.",
         )
 
     def _chosen_deadlines(self) -> dict[str, datetime]:
@@ -206,8 +206,8 @@ class Schedule:
                 if days and chosen[name] < datetime.combine(days[-1], self.settings.hours[0]):
                     raise fault(
                         key,
-                        f"`due`: {stem(name)} would be due on {dates.spell(day)}, before its "
-                        f"lecture on {dates.spell(days[-1])}. Give a later date.",
+                        f"`due`: {stem(name)} would be due on {term_days.spell(day)}, before its "
+                        f"lecture on {term_days.spell(days[-1])}. Give a later date.",
                     )
         published = {*self.assigned_on, *(CHECKPOINTS if self.has_project else ())}
         return {name: when for name, when in chosen.items() if name in published}
@@ -233,7 +233,7 @@ def due(site: Site, assignment: str) -> str | None:
     """An assignment's deadline in words, such as `Tuesday 19 January, 11:59 pm`."""
     for _, page, when in Schedule(site).deadlines:
         if page == assignment:
-            day = f"{dates.weekday(when)} {when.day} {dates.month(when)}"
+            day = f"{term_days.weekday(when)} {when.day} {term_days.month(when)}"
             return f"{day}, {times.spell(when.time())}"
     return None
 

@@ -18,9 +18,7 @@ from pydantic import (
     field_validator,
 )
 
-from coursekit.errors import CourseError
-from coursekit.term import dates, times
-from coursekit.term.reading import (
+from coursekit.project.course_file import (
     DAY_KEYS,
     DUE_KEYS,
     SITE_KEYS,
@@ -32,6 +30,8 @@ from coursekit.term.reading import (
     normalize,
     suggest,
 )
+from coursekit.term import term_days, times
+from coursekit.util.errors import CourseError
 
 REQUIRED = {
     "first-day": "12 January 2027",
@@ -95,7 +95,7 @@ def _holiday(value: object, first_day: date) -> Holiday:
     name, days = _text(name), _text(days)
     if name and not re.search(r"\d", days):  # the date came first
         name, days = days, name
-    return Holiday(name, *dates.parse_span(days, first_day))
+    return Holiday(name, *term_days.parse_span(days, first_day))
 
 
 def _number(low: int, high: int, unit: str) -> PlainValidator:
@@ -143,8 +143,10 @@ def _mapping(value: object) -> object:
 
 Line = Annotated[str, _typed(str)]
 Lines = Annotated[list[Line], BeforeValidator(_listed)]
-Moment = Annotated[tuple[date, time | None], _in_term(lambda v, d: dates.parse_moment(_text(v), d))]
-Day = Annotated[date, _in_term(lambda v, d: dates.parse(_text(v), d))]
+Moment = Annotated[
+    tuple[date, time | None], _in_term(lambda v, d: term_days.parse_moment(_text(v), d))
+]
+Day = Annotated[date, _in_term(lambda v, d: term_days.parse(_text(v), d))]
 Days = Annotated[list[Day], BeforeValidator(_listed)]
 Span = Annotated[Holiday, _in_term(_holiday)]
 Share = Annotated[Decimal, _typed(_share)]
@@ -167,8 +169,8 @@ class Settings(Model):
     """The defaults of the days and the time are those of the self-study edition."""
 
     term: Line = ""
-    first_day: Annotated[date | None, _typed(dates.parse)] = None
-    last_day: Annotated[date | None, _in_term(lambda v, d: dates.parse(_text(v), d))] = None
+    first_day: Annotated[date | None, _typed(term_days.parse)] = None
+    last_day: Annotated[date | None, _in_term(lambda v, d: term_days.parse(_text(v), d))] = None
     days: Annotated[
         tuple[int, ...],
         PlainValidator(lambda value: times.parse_days(", ".join(map(_text, _listed(value))))),

@@ -5,16 +5,16 @@ from collections.abc import Callable
 from datetime import date
 from urllib.parse import quote
 
-from coursekit import outline
-from coursekit.errors import CourseError
-from coursekit.page import Page
-from coursekit.site import Site
-from coursekit.term import dates, times, timetable
-from coursekit.term.catalogue import number
-from coursekit.term.reading import normalize, suggest
+from coursekit.project import relations
+from coursekit.project.course_file import normalize, suggest
+from coursekit.project.outline import number
+from coursekit.project.page import Page
+from coursekit.project.selection import PROJECT
+from coursekit.project.site import Site
+from coursekit.project.site_settings import escape
+from coursekit.term import term_days, times, timetable
 from coursekit.term.schedule import Schedule
-from coursekit.term.selection import PROJECT
-from coursekit.term.sitewide import escape
+from coursekit.util.errors import CourseError
 
 WORDS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 GRADED = {
@@ -35,7 +35,7 @@ def expand(site: Site, page: Page, name: str) -> str:
 
 
 def _day(day: date) -> str:
-    return f"{dates.weekday(day)} {dates.spell(day)}"
+    return f"{term_days.weekday(day)} {term_days.spell(day)}"
 
 
 def _counted(count: int, noun: str = "") -> str:
@@ -100,7 +100,7 @@ def _grades(schedule: Schedule, page: Page) -> str:
             and share
             and page.name != PROJECT
         ):
-            label = outline.link(page, PROJECT, label)
+            label = relations.link(page, PROJECT, label)
         rows.append(f"| {label} | {float(share):g}% |")
     return "\n".join(["| Work | Share of the grade |", "|---|--:|", *rows]) if rows else ""
 
@@ -117,7 +117,7 @@ def _length(schedule: Schedule, _: Page) -> str:
 def _start(schedule: Schedule, page: Page) -> str:
     for name in schedule.site.selection.taught[:1]:
         text = f"Start with lecture {number(name)}" if number(name) is not None else "Start here"
-        return outline.link(page, name, text) + "{.btn .btn-primary}"
+        return relations.link(page, name, text) + "{.btn .btn-primary}"
     return ""
 
 

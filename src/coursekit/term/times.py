@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo, available_timezones
 
-from coursekit.term.reading import normalize, suggest
+from coursekit.project.course_file import normalize, suggest
 
 DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 # Abbreviations from university timetables.

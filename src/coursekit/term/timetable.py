@@ -4,12 +4,12 @@ from collections import defaultdict
 from datetime import date
 from itertools import groupby
 
-from coursekit import outline
-from coursekit.page import Page
-from coursekit.term import dates, times
+from coursekit.project import relations
+from coursekit.project.page import Page
+from coursekit.project.selection import CHECK_IN
+from coursekit.project.site_settings import escape
+from coursekit.term import term_days, times
 from coursekit.term.schedule import CHECKPOINTS, Schedule
-from coursekit.term.selection import CHECK_IN
-from coursekit.term.sitewide import escape
 
 
 def without_lecture(schedule: Schedule, day: date) -> str:
@@ -34,15 +34,15 @@ def markdown(schedule: Schedule, page: Page) -> str:
 
 
 def _short(day: date) -> str:
-    return f"{dates.weekday(day)[:3]} {day.day} {dates.month(day)[:3]}"
+    return f"{term_days.weekday(day)[:3]} {day.day} {term_days.month(day)[:3]}"
 
 
 def _days(schedule: Schedule, page: Page) -> dict[date, list[str]]:
     site, days = schedule.site, defaultdict[date, list[str]](list)
-    warmups = outline.warmups(site)
+    warmups = relations.warmups(site)
 
     def link(name: str, text: str = "") -> str:
-        return outline.link(page, name, text or outline.title(site, name))
+        return relations.link(page, name, text or relations.title(site, name))
 
     def note(day: date, label: str, links: list[str], style: str = ".kind") -> None:
         if links:
@@ -54,7 +54,9 @@ def _days(schedule: Schedule, page: Page) -> dict[date, list[str]]:
             continue
         days[day].append(f"**{link(lecture)}**")
         for when in ("Before", "After"):
-            names = [name for name in warmups.get(lecture, []) if outline.when(site, name) == when]
+            names = [
+                name for name in warmups.get(lecture, []) if relations.when(site, name) == when
+            ]
             note(day, when, list(map(link, names)))
     for day in schedule.check_ins:
         note(day, "Weekly", [link(CHECK_IN)])

@@ -12,9 +12,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from coursekit.errors import CourseError
-from coursekit.files import walk
 from coursekit.util import limits
+from coursekit.util.errors import CourseError
+from coursekit.util.files import walk
 
 CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "_site", "_freeze"}
 DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)

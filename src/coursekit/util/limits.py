@@ -1,6 +1,6 @@
 """How large a hand-in may be. docs/posts.md and docs/grading.md state these figures."""
 
-from coursekit.errors import CourseError
+from coursekit.util.errors import CourseError
 
 MB = 1_000_000
 FILE = 100 * MB  # a notebook, a picture or a bibliography

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from coursekit.errors import CourseError
+from coursekit.util.errors import CourseError
 
 FULL = "Free some space on the disk, and try again."
 READ_ONLY = "Check its permissions, close any program that has it open, and try again."

@@ -6,7 +6,7 @@ import pytest
 from handins import page, write
 from sites import ROOT
 
-from coursekit.errors import CourseError
+from coursekit.util.errors import CourseError
 
 
 def test_a_title_is_not_given_to_a_whole_class(desk):

@@ -9,7 +9,7 @@ import pytest
 from icalendar import Calendar
 from outlines import TERM, site_with
 
-from coursekit.site import Site
+from coursekit.project.site import Site
 from coursekit.term import ics, revisions
 from coursekit.term.schedule import Schedule
 

@@ -11,11 +11,14 @@ import pytest
 from outlines import FIRST, SECOND, TERM, numbers, site_with
 from sites import ROOT
 
-from coursekit.errors import CourseError
-from coursekit.site import Site
-from coursekit.term import links, served, settings, sitewide
-from coursekit.term.catalogue import Catalogue, stem
-from coursekit.term.reading import KEYS, read
+from coursekit.project import site_settings
+from coursekit.project.course_file import KEYS, read
+from coursekit.project.outline import Outline, stem
+from coursekit.project.site import Site
+from coursekit.render import published, withheld_links
+from coursekit.term import settings
+from coursekit.term.validation import validate
+from coursekit.util.errors import CourseError
 
 EITHER = ("project-pitch", "project-check-in", "mind-map")
 SHIPPED = (ROOT / "course.yml").read_text("utf-8")
@@ -24,16 +27,16 @@ EXAMPLES = f"{TERM}holidays:\n  Break: 8-12 March\nstaff:\n  - name: A\n    offi
 
 def test_the_released_file_is_the_whole_course_with_no_term(course):
     site = course("# A comment\nrepository:\n")
-    sitewide.validate(site)
+    validate(site)
     assert numbers(site, "lectures") == [*FIRST, *SECOND, "A", "B"]
-    assert sitewide.title(site) == site.quarto["website"]["title"]
-    assert not sitewide.settings(site)["course-has"]["term"]
+    assert site_settings.title(site) == site.quarto["website"]["title"]
+    assert not site_settings.settings(site)["course-has"]["term"]
 
 
 @pytest.mark.skipif(len(read(ROOT)) > 1, reason="an instructor has filled course.yml in")
 def test_the_shipped_examples_work_and_show_the_defaults(course):
     site = course(re.sub(r"(?m)^# (?=[a-z-]+:|  )", "", SHIPPED))
-    sitewide.validate(site)
+    validate(site)
     parsed, usual = settings.parse(site.course), settings.Settings()
     assert parsed.first_day == date(2027, 1, 12) and parsed.grades == settings.GRADES
     for name in ("assignment_days", "due_time", "group_size", "late_days", "late_penalty"):
@@ -42,7 +45,7 @@ def test_the_shipped_examples_work_and_show_the_defaults(course):
 
 def test_every_key_is_read_and_documented():
     fields = {field.alias for field in settings.Settings.model_fields.values()}
-    assert fields | set(sitewide.SITE_KEYS) == set(KEYS)
+    assert fields | set(site_settings.SITE_KEYS) == set(KEYS)
     docs = (ROOT / "docs/teaching.md").read_text("utf-8")
     assert [key for key in KEYS if not re.search(f"`{key}[`:]", docs)] == []
 
@@ -57,7 +60,11 @@ def test_the_file_as_another_editor_saves_it(course):
 def test_yaml_gives_no_value_a_meaning_of_its_own(course):
     site = course(TERM.replace("2:30-3:45 pm", "10:30") + "title: no\nroom: 010\nlectures: [010]")
     parsed = settings.parse(site.course)
-    assert (sitewide.title(site), parsed.room, str(parsed.hours[0])) == ("no", "010", "10:30:00")
+    assert (site_settings.title(site), parsed.room, str(parsed.hours[0])) == (
+        "no",
+        "010",
+        "10:30:00",
+    )
     assert site.selection.taught == ["lectures/10-kernels.qmd"]
 
 
@@ -138,18 +145,18 @@ def test_grades_may_be_fractions_and_have_other_names(course):
 def test_a_fault_is_named_with_its_line_and_its_fix(course, typed, line, words):
     site = course(TERM + typed)
     with pytest.raises(CourseError) as error:
-        sitewide.validate(site)
+        validate(site)
     assert str(error.value).startswith(f"course.yml:{line}: ") and words in str(error.value)
 
 
 def test_half_a_term(course):
     with pytest.raises(CourseError, match=r"course.yml:2: .* `time: .*`time-zone: "):
-        sitewide.validate(course("\nfirst-day: 2027-01-12\ndays: MWF"))
+        validate(course("\nfirst-day: 2027-01-12\ndays: MWF"))
 
 
 def test_too_large_a_file(course):
     with pytest.raises(CourseError, match="limit of 100 kB"):
-        sitewide.validate(course("#" * 100_001))
+        validate(course("#" * 100_001))
 
 
 @pytest.mark.parametrize(
@@ -197,10 +204,10 @@ def test_no_render_list_publishes_a_secret(tmp_path):
     (tmp_path / "private/mine.qmd").touch()
     (tmp_path / "_quarto.yml").write_text("project: {render: ['*.qmd']}")
     site = site_with(tmp_path, "")
-    render = sitewide.settings(site)["project"]["render"]
+    render = site_settings.settings(site)["project"]["render"]
     assert {"!/private/mine.qmd", "!/assignments/solutions/1-penguins.qmd"} <= set(render)
     assert "private/mine.qmd" not in site.executed_names
-    assert served.page(site, "private/mine.qmd").blocks == []
+    assert published.page(site, "private/mine.qmd").blocks == []
 
 
 @pytest.mark.parametrize("secret", ["private/a.qmd", "assignments/solutions/1-penguins.qmd"])
@@ -209,7 +216,7 @@ def test_a_page_may_not_include_a_secret(tmp_path, secret):
     (tmp_path / secret).write_text("The answer.")
     (tmp_path / "index.qmd").write_text(f"{{{{< include {secret} >}}}}")
     with pytest.raises(CourseError, match="is not public"):
-        served.page(site_with(tmp_path, ""), "index.qmd")
+        published.page(site_with(tmp_path, ""), "index.qmd")
 
 
 def test_an_added_lecture_takes_its_place_by_its_name(tmp_path):
@@ -217,7 +224,7 @@ def test_an_added_lecture_takes_its_place_by_its_name(tmp_path):
     for name in ("05b-law", "25-graphs", "C-proofs"):
         (tmp_path / f"lectures/{name}.qmd").touch()
     site = site_with(tmp_path, "lectures: first")
-    last = {heading: pages[-1] for heading, pages in sitewide.sections(site).items()}
+    last = {heading: pages[-1] for heading, pages in site_settings.sections(site).items()}
     assert last == {
         "I. Predicting and deciding": "lectures/05b-law.qmd",
         "II. Fitting": "lectures/25-graphs.qmd",
@@ -261,20 +268,20 @@ def cut(tmp_path_factory):
 def test_a_link_to_what_is_left_out_becomes_text(cut, typed, left):
     (cut.root / "lectures/_trial.qmd").write_text(typed)
     page = cut.page("lectures/_trial.qmd")
-    assert links.in_text(cut, page, typed) == (typed if left is None else left)
+    assert withheld_links.in_text(cut, page, typed) == (typed if left is None else left)
 
 
 def test_an_ordinary_page_loads_no_slow_library(course):
     root = course(EXAMPLES).root
-    code = "import sys, pathlib, coursekit.engine as e\n"
+    code = "import sys, pathlib, coursekit.render.engine as e\n"
     code += "e.reply(pathlib.Path('lectures/10-kernels.qmd').resolve()); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).split()
     assert not {"pydantic", "dateutil", "icalendar"} & set(loaded)
 
 
 def test_the_pages_ask_only_about_flags_that_exist_and_promise_no_hidden_solution():
-    flags = sitewide.flags(Site(ROOT))
-    stems = {stem(name) for name in Catalogue.read(ROOT).pages}
+    flags = site_settings.flags(Site(ROOT))
+    stems = {stem(name) for name in Outline.read(ROOT).pages}
     for folder in (".", "lectures", "warmups", "assignments"):
         for path in (ROOT / folder).glob("*.qmd"):
             text = path.read_text("utf-8")

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from icalendar import Calendar
 from outlines import TERM
 
-from coursekit.errors import CourseError
 from coursekit.term import ics, shortcodes, times
 from coursekit.term.schedule import Schedule
+from coursekit.util.errors import CourseError
 
 BREAK = "holidays:\n  Spring break: 8-12 March\n"
 

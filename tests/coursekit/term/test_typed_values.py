@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coursekit.term import dates, times
+from coursekit.term import term_days, times
 
 FIRST = date(2027, 1, 12)
 DAYS = st.dates(date(2020, 1, 1), date(2090, 1, 1))
@@ -15,37 +15,37 @@ FORMATS = ["%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%d %B %Y", "%b %d, %Y", "%A, %B %d
 
 @given(DAYS, st.sampled_from(FORMATS), st.sampled_from([str, str.upper, str.lower]))
 def test_a_date_in_any_clear_form(day, form, case):
-    assert dates.parse(case(day.strftime(form))) == day
+    assert term_days.parse(case(day.strftime(form))) == day
 
 
 @given(DAYS, st.sampled_from(["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%m/%d/%y", "%y-%m-%d"]))
 def test_a_date_in_figures_is_read_rightly_or_refused(day, form):
     day = day.replace(year=2028)
     try:
-        assert dates.parse(day.strftime(form)) == day
+        assert term_days.parse(day.strftime(form)) == day
     except ValueError as error:
-        assert dates.spell(day) in str(error) and " or " in str(error)
+        assert term_days.spell(day) in str(error) and " or " in str(error)
 
 
 @given(DAYS, st.integers(0, 300), st.sampled_from(["%d %B", "%b %d", "%a %d %b"]))
 def test_a_date_in_the_term_needs_no_year(first, later, form):
     day = first + timedelta(days=later)
-    assert dates.parse(day.strftime(form), first) == day
+    assert term_days.parse(day.strftime(form), first) == day
 
 
 @pytest.mark.parametrize(
     "typed", ["13th of January 2027", "Wed. Jan. 13th, 2027", "1/13/2027", "13.1.2027", "1/13/27"]
 )
 def test_more_dates(typed):
-    assert dates.parse(typed) == date(2027, 1, 13)
+    assert term_days.parse(typed) == date(2027, 1, 13)
 
 
 @pytest.mark.parametrize("typed", ["2027年3月2日", "2027. 3. 2.", "2027–03–02", "2-Mar-27"])
 def test_dates_of_other_countries(typed):
-    assert dates.parse(typed) == date(2027, 3, 2)
+    assert term_days.parse(typed) == date(2027, 3, 2)
 
 
-@pytest.mark.parametrize("parse", [dates.parse, dates.parse_span, dates.parse_moment])
+@pytest.mark.parametrize("parse", [term_days.parse, term_days.parse_span, term_days.parse_moment])
 @pytest.mark.parametrize(
     "typed",
     ["Feb 16, 27", "March 25/27", "16 & 18 Feb", "Feb 16, Mar 9", "26 27 March", "Mon/Tue 8 March"],
@@ -57,13 +57,13 @@ def test_a_second_day_is_not_taken_for_a_year(parse, typed):
 
 def test_a_span_is_not_taken_for_one_day():
     with pytest.raises(ValueError, match="more than one day"):
-        dates.parse("March 25-27", FIRST)
+        term_days.parse("March 25-27", FIRST)
     with pytest.raises(ValueError, match="one day or a span"):
-        dates.parse_span("10-14", FIRST)
+        term_days.parse_span("10-14", FIRST)
 
 
 def test_a_span_in_figures_with_no_year():
-    assert dates.parse_span("15.-19.3.", FIRST) == (date(2027, 3, 15), date(2027, 3, 19))
+    assert term_days.parse_span("15.-19.3.", FIRST) == (date(2027, 3, 15), date(2027, 3, 19))
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_a_span_in_figures_with_no_year():
 )
 def test_a_date_that_is_refused(typed, words):
     with pytest.raises(ValueError) as error:
-        dates.parse(typed, FIRST)
+        term_days.parse(typed, FIRST)
     assert typed in str(error.value) and words in str(error.value)
 
 
@@ -108,11 +108,11 @@ def test_a_date_that_is_refused(typed, words):
     ],
 )
 def test_a_span_of_days(typed):
-    assert dates.parse_span(typed, FIRST) == (date(2027, 3, 8), date(2027, 3, 12))
+    assert term_days.parse_span(typed, FIRST) == (date(2027, 3, 8), date(2027, 3, 12))
 
 
 def test_a_span_over_the_new_year():
-    span = dates.parse_span("20 Dec to 4 Jan", date(2026, 10, 5))
+    span = term_days.parse_span("20 Dec to 4 Jan", date(2026, 10, 5))
     assert span == (date(2026, 12, 20), date(2027, 1, 4))
 
 
@@ -130,7 +130,7 @@ def test_a_span_over_the_new_year():
     ],
 )
 def test_a_deadline(typed, clock):
-    assert dates.parse_moment(typed, FIRST) == (date(2027, 3, 3), clock)
+    assert term_days.parse_moment(typed, FIRST) == (date(2027, 3, 3), clock)
 
 
 @pytest.mark.parametrize(
@@ -248,9 +248,9 @@ PIECES = ["1", "12", "31", "2027", "9" * 30, "²", "-", "/", ".", " ", ":", "Feb
     st.lists(st.lists(st.sampled_from(PIECES), min_size=1, max_size=7).map("".join), min_size=30)
 )
 def test_nothing_but_our_own_messages(texts):
-    in_term = [lambda t: dates.parse_span(t, FIRST), lambda t: dates.parse_moment(t, FIRST)]
+    in_term = [lambda t: term_days.parse_span(t, FIRST), lambda t: term_days.parse_moment(t, FIRST)]
     for typed in texts:
-        for parse in (dates.parse, times.parse_days, times.parse_class, *in_term):
+        for parse in (term_days.parse, times.parse_days, times.parse_class, *in_term):
             try:
                 parse(typed)
             except ValueError as error:

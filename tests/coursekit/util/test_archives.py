@@ -3,9 +3,9 @@
 import pytest
 from handins import contents, write, zipped
 
-from coursekit.errors import CourseError
 from coursekit.util import limits
 from coursekit.util.archives import Unpacker
+from coursekit.util.errors import CourseError
 
 
 @pytest.mark.parametrize(("suffixes", "data"), [(None, b"1,2"), ({".py"}, b"")])

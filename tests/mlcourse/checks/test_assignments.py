@@ -12,9 +12,9 @@ import pytest
 from grading import notebook
 from sites import ROOT, run
 
-from coursekit import rubric
 from coursekit.grade import code
-from coursekit.page import check_names, read_page
+from coursekit.project import rubric
+from coursekit.project.page import check_names, read_page
 
 DOWNLOADS = re.compile(r"mlcourse\.(frog|judge|data(?!(\.| import )(penguins|photos)\b))")
 ASSIGNMENTS = [path.stem for path in sorted(ROOT.glob("assignments/[0-9]*.qmd"))]

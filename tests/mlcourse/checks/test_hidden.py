@@ -14,9 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sites import ROOT
 
-from coursekit.library import Library
-from coursekit.page import read_page
-from coursekit.site import Site
+from coursekit.assets.library_wheel import Library
+from coursekit.project.page import read_page
+from coursekit.project.site import Site
 from mlcourse.checks import Checker, Hidden, equals, hide
 
 ASSIGNMENTS = [path.stem for path in sorted(ROOT.glob("assignments/[0-9]*.qmd"))]

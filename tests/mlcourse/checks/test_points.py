@@ -9,8 +9,8 @@ from grading import write
 from notebooks import printed, run_notebook
 from sites import run
 
-from coursekit import notebook
-from coursekit.site import Site
+from coursekit.project.site import Site
+from coursekit.render import notebook
 
 NAME = "assignments/1-values.qmd"
 CHECKS = """

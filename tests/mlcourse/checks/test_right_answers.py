@@ -15,7 +15,7 @@ import sklearn
 import torch
 from sites import ROOT
 
-from coursekit.page import read_page
+from coursekit.project.page import read_page
 from mlcourse.checks import Checker, agrees
 
 ASSIGNMENTS = [path.stem for path in sorted(ROOT.glob("assignments/[0-9]*.qmd"))]

@@ -15,8 +15,8 @@ import pytest
 from sites import ROOT
 from slicing import code_for, evaluate
 
-from coursekit.exercises import check_lines, check_names
-from coursekit.page import read_page
+from coursekit.project.page import read_page
+from coursekit.render.exercises import check_lines, check_names
 
 DOWNLOADS = re.compile(r"mlcourse\.data(?!(\.| import )(penguins|photos)\b)")
 

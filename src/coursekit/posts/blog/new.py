@@ -6,11 +6,12 @@ import shutil
 from datetime import date
 from pathlib import Path
 
-from coursekit import installed, markup
-from coursekit.errors import CourseError
-from coursekit.files import keep_only
 from coursekit.posts.blog import tools
-from coursekit.site import Site
+from coursekit.project import installed
+from coursekit.project.site import Site
+from coursekit.util import markup
+from coursekit.util.errors import CourseError
+from coursekit.util.files import keep_only
 
 STARTER = Path(__file__).parent / "starter"
 PLACEHOLDER = re.compile(r"@(TITLE|AUTHOR|TODAY)@")

@@ -7,11 +7,11 @@ and a wheel of the package, from which the blog's workflow installs exactly what
 from importlib.metadata import distribution
 from pathlib import Path
 
-from coursekit import installed
-from coursekit.files import holds, write
-from coursekit.library import write_wheel
-from coursekit.site import Site
+from coursekit.assets.library_wheel import write_wheel
+from coursekit.project import installed
+from coursekit.project.site import Site
 from coursekit.util.digests import digest
+from coursekit.util.files import holds, write
 
 DISTRIBUTION = "perceptron-to-diffusion"
 

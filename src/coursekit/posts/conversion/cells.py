@@ -4,13 +4,12 @@ import re
 from html import escape
 from typing import Any, NamedTuple
 
-from coursekit import markup
 from coursekit.posts.conversion.state import State
 from coursekit.posts.intake.header import Header, read_settings
 from coursekit.posts.sanitizing.diagrams import clean_diagram
+from coursekit.util import markup, qmd
 
 Options = dict[str, Any]
-OPTION = re.compile(r"(?:#|%%|//|--) ?\| ?(.*)")
 
 
 class Output(NamedTuple):
@@ -21,13 +20,10 @@ class Output(NamedTuple):
 
 
 def split_options(source: str, state: State) -> tuple[Options, str]:
-    lines, settings = source.strip("\n").split("\n"), []
-    for line in lines:
-        if not (found := OPTION.fullmatch(line)):
-            break
-        settings.append(found[1])
-    given = read_settings("\n".join(settings)).values
-    return state.header.cell_defaults | given, "\n".join(lines[len(settings) :]).strip("\n")
+    lines = source.split("\n")
+    found = qmd.options(lines)
+    given = read_settings(found.yaml).values
+    return state.header.cell_defaults | given, "\n".join(lines[found.code :]).rstrip("\n")
 
 
 def is_on(options: Options, key: str, default: bool = True) -> bool:

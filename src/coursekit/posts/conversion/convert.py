@@ -9,24 +9,24 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 
-from coursekit import markup
-from coursekit.errors import CourseError
-from coursekit.files import folded
 from coursekit.posts.conversion import embeds, layout, markdown, pandoc, references
 from coursekit.posts.conversion.notebook import read_notebook
 from coursekit.posts.conversion.state import State
 from coursekit.posts.conversion.title import labelled_author, take_title
-from coursekit.posts.intake.dates import read_date
 from coursekit.posts.intake.discover import Found, Refused
 from coursekit.posts.intake.handin import DOCUMENTS
 from coursekit.posts.intake.header import READ, Header, split_header
+from coursekit.posts.intake.post_date import read_date
 from coursekit.posts.sanitizing import pictures
 from coursekit.posts.sanitizing.html import Element, difference, inner, parse, sanitize
 from coursekit.posts.sanitizing.privacy import one_line
 from coursekit.posts.sanitizing.tokens import refuse_tokens
 from coursekit.posts.storage.post import LONGEST, Details, Post, files_used
 from coursekit.posts.text import FORMULA, shorten
+from coursekit.util import markup
 from coursekit.util.digests import digest
+from coursekit.util.errors import CourseError
+from coursekit.util.files import folded
 from coursekit.util.terminal import printable
 
 WORKERS = min(4, os.cpu_count() or 1)

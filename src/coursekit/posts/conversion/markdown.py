@@ -5,7 +5,6 @@ Safety does not depend on this module, since Pandoc's output is sanitized afterw
 
 import re
 import textwrap
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
@@ -14,10 +13,8 @@ from coursekit.posts.conversion import cells, tex
 from coursekit.posts.conversion.state import State
 from coursekit.posts.intake.handin import DOCUMENTS, PICTURES
 from coursekit.posts.intake.header import split_header
-from coursekit.util import limits
+from coursekit.util import limits, qmd
 
-FENCE = re.compile(r"([ \t>]*|[ \t]*(?:[-+*]|\d+[.)]) +)(`{3,}(?=[^`]*$)|~{3,})[ \t]*(.*)")
-CELL = re.compile(r"\{([a-zA-Z]\w*)(?:[ ,].*)?\}|(mermaid)")
 PASTED = re.compile(r"data:image/[\w.+-]+;base64,[\w+/=%]+")
 DIVIDER = re.compile(r"(\A|\n[ \t]*\n|^#.*\n)-{3,}[ \t]*$", re.MULTILINE)
 UNDER_TEXT = re.compile(r"^([^|\n]+\n)(?=.*\|.*\n[ |:]*-[-:| ]*\|[-:| ]*$)", re.MULTILINE)
@@ -44,36 +41,23 @@ def prepare(text: str, state: State, within: tuple[Path, ...] = ()) -> str:
     """Rewrite one file or one cell. `within` lists the files that include it."""
     # What a cell leaves open would swallow the cells after it, up to one that happens to close it.
     unclosed = {opener for opener, closer in CLOSERS.items() if closer not in text.lower()}
-    return "".join(
-        _fenced(opening, content, state) if opening else _prose(content, state, within, unclosed)
-        for opening, content in _blocks(text)
-    )
-
-
-def _blocks(text: str) -> Iterator[tuple[re.Match[str] | None, str]]:
-    """Prose and fenced code in turn. A fence that is never closed ends with the text."""
-    opening, lines = None, list[str]()
-    for line in text.split("\n"):
-        mark = line.strip(" \t>")
-        if opening and mark.startswith(opening[2]) and not mark.strip(opening[2][0]):
-            yield opening, "".join(lines)
-            opening, lines = None, []
-        elif not opening and (found := FENCE.fullmatch(line)):
-            yield None, "".join(lines)
-            opening, lines = found, []
+    pieces, prose = [], ""
+    for part in qmd.scan(qmd.numbered(text)):
+        if isinstance(part, qmd.Line):
+            prose += f"{part.text}\n"
         else:
-            lines.append(f"{line}\n")
-    yield opening, "".join(lines)
+            pieces += [_prose(prose, state, within, unclosed), _fenced(part, state)]
+            prose = ""
+    return "".join([*pieces, _prose(prose, state, within, unclosed)])
 
 
-def _fenced(opening: re.Match[str], code: str, state: State) -> str:
-    lead, fence, info = opening[1], opening[2], opening[3].strip()
-    indent = re.sub(r"[^>\s]", " ", lead)
-    if not (cell := CELL.fullmatch(info)):
+def _fenced(block: qmd.Fenced, state: State) -> str:
+    lead, indent, info = block.lead, block.indent, block.info
+    if not (block.language or info == "mermaid"):
         info = info if info.startswith("{") else "".join(re.findall(r"^[\w+#-]+", info))
-        return f"{lead}{fence}{info}\n{code}{indent}{fence}\n"
-    language = (cell[1] or cell[2]).lower()
-    code = "\n".join(line.removeprefix(indent) for line in code.split("\n"))
+        code = "".join(f"{line.text}\n" for line in block.body)
+        return f"{lead}{block.fence}{info}\n{code}{indent}{block.fence}\n"
+    language, code = (block.language or info).lower(), "\n".join(block.lines)
     options, code = cells.split_options(code, state)
     if language == "mermaid":
         text = cells.diagram(code, options, state)

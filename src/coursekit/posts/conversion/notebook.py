@@ -6,14 +6,12 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
-import nbformat
-from nbformat.v4.rwbase import rejoin_lines
-
-from coursekit.errors import CourseError
 from coursekit.posts.conversion import cells, embeds, markdown, outputs
 from coursekit.posts.conversion.state import State
 from coursekit.posts.intake.header import split_header
 from coursekit.posts.sanitizing.html import inner
+from coursekit.util import notebooks
+from coursekit.util.errors import CourseError
 from coursekit.util.terminal import printable
 
 Json = dict[str, Any]
@@ -30,21 +28,16 @@ COLAB_BADGE = re.compile(r'\s*<a href="https://colab\.[^>]*><img [^>]*colab-badg
 
 
 def read_notebook(text: str, state: State) -> str:
-    """`nbformat.reads` would validate it against Jupyter's schema, which Colab's often fail."""
     try:
-        notebook = json.loads(text, strict=False)
-    except ValueError as error:
+        notebook = notebooks.parse(text)
+        return _markdown(notebook["cells"], notebook.get("metadata") or {}, state)
+    except json.JSONDecodeError as error:
         cause = "it holds a merge conflict" if "\n<<<<<<< " in text else error
         cause = "it is a saved web page" if text.lstrip().startswith("<") else cause
         raise CourseError(
             f"the notebook is damaged or cut off, and is not valid JSON ({cause}). {AGAIN}"
         ) from None
-    try:
-        if "worksheets" in notebook:  # format 3 or older
-            notebook = nbformat.reads(text, as_version=4)
-        notebook = rejoin_lines(nbformat.from_dict(notebook))
-        return _markdown(notebook["cells"], notebook.get("metadata") or {}, state)
-    except (AttributeError, LookupError, TypeError, ValueError, nbformat.ValidationError):
+    except notebooks.DAMAGE:
         raise CourseError(
             f"this is JSON, but not a valid notebook: it is damaged. {AGAIN}"
         ) from None

@@ -11,14 +11,14 @@ from typing import Any
 
 from lxml.html import defs
 
-from coursekit.errors import CourseError
 from coursekit.posts.conversion.references import LABEL
 from coursekit.posts.conversion.state import State
 from coursekit.posts.intake.handin import BIBLIOGRAPHIES
 from coursekit.posts.sanitizing.html import TAGS, WITH_CONTENTS
 from coursekit.posts.sanitizing.privacy import redact_home
-from coursekit.programs import program
 from coursekit.util import limits
+from coursekit.util.errors import CourseError
+from coursekit.util.programs import program
 
 Node = dict[str, Any]
 

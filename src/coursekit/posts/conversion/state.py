@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote_to_bytes
 
-from coursekit.errors import CourseError
 from coursekit.posts.intake.handin import HandIn
 from coursekit.posts.intake.header import Header
 from coursekit.posts.sanitizing.charts import clean_chart
@@ -19,6 +18,7 @@ from coursekit.posts.sanitizing.pictures import clean_picture
 from coursekit.posts.sanitizing.privacy import one_line
 from coursekit.util import limits
 from coursekit.util.digests import digest
+from coursekit.util.errors import CourseError
 
 PLACEHOLDER = re.compile(r'<div data-held="(\d{1,9})"></div>')
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 from pathlib import Path
 
-from coursekit.errors import CourseError
-from coursekit.files import folded, is_plain_file
 from coursekit.posts.intake.handin import DOCUMENTS, SUFFIXES, HandIn
 from coursekit.posts.intake.header import Header, read_settings
 from coursekit.util import limits
 from coursekit.util.archives import Unpacker, handed_in, is_clutter
+from coursekit.util.errors import CourseError
+from coursekit.util.files import folded, is_plain_file
 
 FORMATS = "Hand in a notebook (.ipynb), a .qmd or .md file, or a folder or zip that holds one."
 WRONG_FORMATS = {".pdf", ".doc", ".docx", ".odt", ".pages", ".html", ".htm", ".rar", ".7z", ".gz"}

@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
-from coursekit.files import folded
 from coursekit.util import limits
 from coursekit.util.archives import handed_in
+from coursekit.util.files import folded
 
 DOCUMENTS = (".ipynb", ".qmd", ".rmd", ".md", ".markdown")  # of two with one name, the first wins
 PICTURES = (".png", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".avif", ".svg", ".bmp", ".tiff")

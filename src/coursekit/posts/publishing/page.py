@@ -8,9 +8,9 @@ from coursekit.posts.publishing import bylines, template
 from coursekit.posts.publishing.summary import Summary, first_paragraph
 from coursekit.posts.publishing.template import UP
 from coursekit.posts.sanitizing.html import Element, parse
-from coursekit.posts.storage.folders import POSTS
 from coursekit.posts.storage.post import load
 from coursekit.posts.text import shorten
+from coursekit.project.post_folders import POSTS
 
 INDEXED = 20_000  # characters of a post in the search index, which readers download whole
 

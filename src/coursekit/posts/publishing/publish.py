@@ -12,17 +12,18 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from coursekit import addresses, assets, search
-from coursekit.errors import CourseError
-from coursekit.files import keep_only, write
+from coursekit.assets import browser_files
 from coursekit.posts.publishing import rendered, template
 from coursekit.posts.publishing.feed import feed
 from coursekit.posts.publishing.listing import listing
 from coursekit.posts.publishing.summary import Summary
 from coursekit.posts.sanitizing.html import Element, parse
-from coursekit.posts.storage.folders import LIST, POSTS, candidates, rendered_entries
-from coursekit.site import PREVIEW, Site
+from coursekit.project import addresses, search_index
+from coursekit.project.post_folders import LIST, POSTS, candidates, rendered_entries
+from coursekit.project.site import PREVIEW, Site
 from coursekit.util.digests import digest
+from coursekit.util.errors import CourseError
+from coursekit.util.files import keep_only, write
 from coursekit.util.terminal import printable
 
 PACKAGE = Path(__file__).parents[1]
@@ -61,7 +62,7 @@ def _publish(site: Site, output: Path, blog: str, page: Element) -> None:
     holder.extend(parse(listing(posts, blog, feed_name)))
     write(output / blog, template.serialized(page).encode())
     write(output / feed_name, feed(posts, title, addresses.published(site) or "", blog, feed_name))
-    search.update(output, lambda entries: _search_entries(site, entries, imported))
+    search_index.update(output, lambda entries: _search_entries(site, entries, imported))
     _link_categories(output / "listings.json", written, blog)
 
 
@@ -94,8 +95,8 @@ def _write_pages(site: Site, output: Path, layout: str, blog: str, title: str) -
     kept = rendered_entries(site)
     keep_only(output / POSTS, {*now, *kept, *(n.replace(".qmd", ".html") for n in kept)})
     if any(entry["charts"] for entry in now.values()):
-        plotly = assets.node_modules(site) / "plotly.js-dist-min"
-        assets.copy(plotly, ["plotly.min.js"], output / "assets" / "plotly")
+        plotly = browser_files.node_modules(site) / "plotly.js-dist-min"
+        browser_files.copy(plotly, ["plotly.min.js"], output / "assets" / "plotly")
     write(record, json.dumps(now).encode())
     return [Summary(**entry["summary"]) for entry in now.values()]
 
@@ -114,12 +115,12 @@ def _code_stamp() -> str:
 
 
 def _search_entries(
-    site: Site, old: list[search.Entry], posts: list[Summary]
-) -> list[search.Entry]:
+    site: Site, old: list[search_index.Entry], posts: list[Summary]
+) -> list[search_index.Entry]:
     """Replace the imported posts' entries. Quarto shows `title` as text, and `text` as HTML."""
     entries, kept = [], {name.removesuffix(".qmd") for name in rendered_entries(site)}
     for entry in old:
-        top, _, rest = search.page_of(entry).partition("/")
+        top, _, rest = search_index.page_of(entry).partition("/")
         if top != POSTS or rest.split("/")[0].removesuffix(".html") in kept:
             entries.append(entry)
     for post in posts:

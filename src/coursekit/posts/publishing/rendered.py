@@ -5,11 +5,11 @@ from datetime import date
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from coursekit.page import html_of
 from coursekit.posts.publishing.summary import Summary, first_paragraph
 from coursekit.posts.publishing.template import document
-from coursekit.posts.storage.folders import rendered_pages
-from coursekit.site import PREVIEW, Site
+from coursekit.project.page import html_of
+from coursekit.project.post_folders import rendered_pages
+from coursekit.project.site import PREVIEW, Site
 
 
 def summaries(site: Site, output: Path) -> list[Summary]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from coursekit.errors import CourseError
+from coursekit.util.errors import CourseError
 
 _SET_TO = r"""["'\]]*\s*[=:]\s*["']?"""
 FORMS = {

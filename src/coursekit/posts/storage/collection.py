@@ -11,11 +11,11 @@ from pathlib import Path
 
 from slugify import slugify
 
-from coursekit.errors import CourseError
 from coursekit.posts.sanitizing.html import parse
-from coursekit.posts.storage.folders import BODY, POSTS, candidates
 from coursekit.posts.storage.post import Details, Post, load, read_details
-from coursekit.site import Site
+from coursekit.project.post_folders import BODY, POSTS, candidates
+from coursekit.project.site import Site
+from coursekit.util.errors import CourseError
 
 RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # names that Windows forbids
 NAME_IT = "Name the post to replace with --replace --post NAME."

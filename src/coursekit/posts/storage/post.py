@@ -10,16 +10,16 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
-from coursekit.errors import CourseError
-from coursekit.files import is_plain_file
 from coursekit.posts.sanitizing import pictures
 from coursekit.posts.sanitizing.charts import clean_chart
 from coursekit.posts.sanitizing.html import Element, difference, parse, sanitize
 from coursekit.posts.sanitizing.privacy import one_line
-from coursekit.posts.storage.folders import BODY, DETAILS, IGNORED, SLUG, candidates
-from coursekit.site import Site
-from coursekit.text import read_text
+from coursekit.project.post_folders import BODY, DETAILS, IGNORED, SLUG, candidates
+from coursekit.project.site import Site
 from coursekit.util import limits
+from coursekit.util.errors import CourseError
+from coursekit.util.files import is_plain_file
+from coursekit.util.text import read_text
 
 LONGEST = 500
 PICTURE = r"[0-9a-f]{16}\.(?:png|jpg|gif|webp|svg)"

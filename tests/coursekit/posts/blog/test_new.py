@@ -13,10 +13,10 @@ from handins import page as post
 from readers import page_faults, visit
 from sites import ROOT, build, run, serve
 
-from coursekit.errors import CourseError
 from coursekit.posts.blog.new import make_blog
 from coursekit.posts.publishing.publish import publish
-from coursekit.site import PREVIEW, Site
+from coursekit.project.site import PREVIEW, Site
+from coursekit.util.errors import CourseError
 
 RUNS = "```{python}\nopen('RAN', 'w')\n```"
 

@@ -14,7 +14,7 @@ from handins import (
 )
 from PIL import Image
 
-from coursekit.errors import CourseError
+from coursekit.util.errors import CourseError
 
 
 def test_the_thumbnail_is_the_named_picture_or_else_the_first(text):

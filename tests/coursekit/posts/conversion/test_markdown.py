@@ -10,7 +10,7 @@ from handins import (
     stream,
 )
 
-from coursekit.site import Site
+from coursekit.project.site import Site
 
 BIB = "@book{k1, author={{Reading Group}}, title={Risk Scores}, year={2024}}"
 

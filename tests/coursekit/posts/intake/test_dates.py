@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coursekit.errors import CourseError
-from coursekit.posts.intake.dates import read_date
+from coursekit.posts.intake.post_date import read_date
+from coursekit.util.errors import CourseError
 
 
 @pytest.mark.parametrize(

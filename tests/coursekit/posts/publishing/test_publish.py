@@ -10,9 +10,9 @@ from lxml import etree
 from readers import page_faults, visit
 from sites import ROOT, make_site, run, serve
 
-from coursekit.errors import CourseError
 from coursekit.posts.publishing.publish import publish
-from coursekit.site import Site
+from coursekit.project.site import Site
+from coursekit.util.errors import CourseError
 
 MARKUP = "<img src=x onerror=window.hit=1> {{< env HOME >}} ::: <!--slot:main-->"
 RUNS = "```{python}\nopen('RAN', 'w')\n```"

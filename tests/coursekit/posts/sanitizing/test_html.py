@@ -9,9 +9,9 @@ from handins import PLOTLY, Imported, code, display, notebook, picture, stream
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coursekit.errors import CourseError
 from coursekit.posts.sanitizing.html import parse, sanitize
 from coursekit.posts.storage.post import load
+from coursekit.util.errors import CourseError
 
 AWAY = "https://example.invalid/MARK"
 LIVE = [

@@ -12,7 +12,7 @@ from handins import (
     write,
 )
 
-from coursekit.errors import CourseError
+from coursekit.util.errors import CourseError
 
 RANDOM, HEX = "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6", "0123456789abcdef" * 3  # made up
 

@@ -5,8 +5,8 @@ import json
 import pytest
 from handins import PLOTLY, Imported, code, display, notebook, page, picture, write
 
-from coursekit.errors import CourseError
 from coursekit.posts.storage.post import load
+from coursekit.util.errors import CourseError
 
 
 @pytest.fixture(scope="module")

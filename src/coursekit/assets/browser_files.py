@@ -1,0 +1,65 @@
+"""Copies the browser's code, ours and npm's, into the built site."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from coursekit.project import installed
+from coursekit.project.site import Site
+from coursekit.util import digests
+from coursekit.util.errors import CourseError
+from coursekit.util.programs import program
+
+BROWSER = installed.PACKAGE / "browser"
+# Outside the site, since Quarto walks through every file in it each time it starts.
+CACHE = user_cache_path("perceptron-to-diffusion")
+
+# (target folder in the site's `assets/`, source folder in `node_modules/`, files to copy)
+LIBRARIES = [
+    ("fonts", "@fontsource-variable/source-sans-3/files", ["*-latin-wght-*.woff2"]),
+    ("fonts", "@fontsource-variable/source-serif-4/files", ["*-latin-wght-*.woff2"]),
+    ("katex", "katex/dist", ["katex.min.js", "katex.min.css", "fonts/*.woff2"]),
+    ("mermaid", "mermaid/dist", ["mermaid.min.js"]),
+    ("plot", "d3/dist", ["d3.min.js"]),
+    ("plot", "@observablehq/plot/dist", ["plot.umd.min.js"]),
+    ("editor", "prismjs/components", ["prism-core.min.js", "prism-python.min.js"]),
+    ("pyodide", "pyodide", ["pyodide*.mjs", "*.wasm", "python_stdlib.zip", "pyodide-lock.json"]),
+]
+
+
+def node_modules(site: Site) -> Path:
+    """Install what `package.json` pins, once, and return the `node_modules` folder."""
+    pins = installed.project_file("package.json", site.root)
+    folder = CACHE / f"npm-{digests.of_file(pins)}"
+    with FileLock(folder / "lock"):
+        if not (folder / "done").exists():
+            shutil.copyfile(pins, folder / pins.name)
+            flags = ["--no-audit", "--no-fund", "--no-package-lock", "--ignore-scripts"]
+            command = [program("npm"), "install", "--loglevel=error", *flags]
+            if subprocess.run(command, cwd=folder).returncode:
+                raise CourseError("npm could not install the browser libraries. Are you online?")
+            (folder / "done").touch()
+    return folder / "node_modules"
+
+
+def publish(site: Site, output: Path) -> None:
+    modules = node_modules(site)
+    copy(BROWSER, ["*.*"], output / "assets" / "course")
+    for target, package, patterns in LIBRARIES:
+        copy(modules / package, patterns, output / "assets" / target)
+
+
+def copy(source: Path, patterns: list[str], target: Path) -> None:
+    """Copy the matching files, skipping those whose copy is up to date."""
+    for path in (path for pattern in patterns for path in source.glob(pattern)):
+        copied = target / path.relative_to(source)
+        if not (copied.is_file() and _size_and_time(copied) == _size_and_time(path)):
+            copied.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(path, copied)
+
+
+def _size_and_time(path: Path) -> tuple[int, float]:
+    return path.stat().st_size, path.stat().st_mtime

@@ -1,0 +1,1 @@
+"""`course build` and `course preview`."""

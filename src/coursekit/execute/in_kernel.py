@@ -1,0 +1,58 @@
+"""The functions that `kernel.py` calls inside a page's kernel, around the page's own code."""
+
+import sys
+import warnings
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TextIO
+
+from IPython.display import display
+
+from coursekit.execute import tracking
+from coursekit.execute.callers import Callers
+from coursekit.execute.outputs import LOG
+
+
+class StandardError:
+    """Wraps `sys.stderr`. Progress bars and packages' housekeeping go to the build's log."""
+
+    def __init__(self, stream: TextIO, callers: Callers) -> None:
+        self.stream, self.callers = stream, callers
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+    def write(self, text: str) -> int:
+        caller = self.callers.of(sys._getframe(1))
+        if caller.is_housekeeping or "tqdm" in caller.packages:
+            display({LOG: text}, raw=True)
+        else:
+            self.write_to_page(text)
+        return len(text)
+
+    def write_to_page(self, text: str) -> None:
+        sys.stdout.flush()  # the kernel would otherwise send the two streams in any order
+        self.stream.write(text)
+        self.stream.flush()
+
+    def show_warning(self, message: object, category: type[Warning], *_: Any, **__: Any) -> None:
+        """Python's own form names a file on this machine."""
+        self.write_to_page(f"{category.__name__}: {message}\n")
+
+
+def start(root: str, pinned: list[str]) -> None:
+    tracking.current = tracking.Tracker(Path(root), pinned)
+    tracking.current.start()
+    sys.stderr = stderr = StandardError(sys.stderr, tracking.current.callers)
+    warnings.showwarning = stderr.show_warning
+
+
+def show_inline(value: object) -> None:
+    """Publish an inline expression: Markdown objects as they are, anything else as plain text."""
+    markdown = getattr(value, "_repr_markdown_", None)
+    display({"text/markdown": markdown()} if markdown else {"text/plain": str(value)}, raw=True)
+
+
+def report() -> None:
+    assert tracking.current
+    display({"application/json": asdict(tracking.current.finish())}, raw=True)

@@ -1,0 +1,79 @@
+"""`_outline.yml`: the course's parts, and the pages that it has when nothing is dropped."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from coursekit.util.errors import CourseError
+from coursekit.util.text import read_settings
+
+FILE = "_outline.yml"
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    course: str  # empty for a part that goes with any course
+    lectures: list[str]
+
+
+@dataclass(frozen=True)
+class Outline:
+    parts: list[Part]
+    pages: set[str]
+
+    @classmethod
+    def read(cls, root: Path) -> "Outline":
+        settings = read_settings(root, FILE)
+
+        def names(folder: str, settings: dict[str, list[str]]) -> list[str]:
+            return [page_name(folder, stem) for stem in settings.get(folder) or []]
+
+        try:
+            parts = [
+                Part(str(part["title"]), str(part.get("course", "")), names("lectures", part))
+                for part in settings.get("parts") or []
+            ]
+            tasks = names("warmups", settings) + names("assignments", settings)
+        except (AttributeError, KeyError, TypeError):
+            raise CourseError(
+                f"{FILE}: each of `parts` takes a `title` and a list of `lectures`, and `warmups` "
+                "and `assignments` are lists."
+            ) from None
+        return cls(parts, {*tasks, *(name for part in parts for name in part.lectures)})
+
+    def part_of(self, lecture: str) -> Part | None:
+        return next((part for part in self.parts if lecture in part.lectures), None)
+
+
+def page_name(folder: str, stem: object) -> str:
+    return f"{folder}/{str(stem).removesuffix('.qmd')}.qmd"
+
+
+def stem(name: str) -> str:
+    return posixpath.basename(name).removesuffix(".qmd")
+
+
+def number(name: str) -> int | None:
+    found = re.match(r"\d+", stem(name))
+    return int(found[0]) if found else None
+
+
+def is_appendix(name: str) -> bool:
+    return bool(re.match(r"[A-Z]-", stem(name)))
+
+
+def in_order(name: str) -> tuple[bool, bool, int, str]:
+    """Numbered pages, then those with no number, then appendices."""
+    return is_appendix(name), number(name) is None, number(name) or 0, stem(name)
+
+
+def solution_of(task: str) -> str:
+    return f"{posixpath.dirname(task)}/solutions/{posixpath.basename(task)}"
+
+
+def task_of(name: str) -> str | None:
+    """The warmup or assignment that a page solves, if it is a solution."""
+    found = re.fullmatch(r"(warmups|assignments)/solutions/(.+)", name)
+    return f"{found[1]}/{found[2]}" if found else None

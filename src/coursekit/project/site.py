@@ -1,0 +1,131 @@
+"""A site on disk: its folder, its settings and its pages."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from filelock import BaseFileLock, FileLock
+
+from coursekit.project import course_file, installed
+from coursekit.project.outline import task_of
+from coursekit.project.page import Page, read_page, split_header
+from coursekit.project.selection import Selection
+from coursekit.util import markup
+from coursekit.util.errors import CourseError
+from coursekit.util.text import read_settings, read_text
+
+PREVIEW = ".course/preview"  # the output folder of `course preview`
+SPEC = re.compile(r"(?:.*::)?([\w.-]+)(.*)")  # a channel, a package and its version
+
+
+@dataclass(frozen=True)
+class Site:
+    root: Path
+    _headers: dict[str, dict[str, Any]] = field(default_factory=dict, compare=False, repr=False)
+
+    @classmethod
+    def holding(cls, path: Path) -> "Site":
+        """The site that a file or folder lies in."""
+        path = path.resolve()
+        for folder in (path, *path.parents):
+            if (folder / "_quarto.yml").is_file():
+                return cls(folder)
+        raise CourseError(
+            f"{path} is not in a site: no folder above it has a _quarto.yml. "
+            "Run this in your copy of the course, or in your blog."
+        )
+
+    def settings(self, name: str) -> dict[str, Any]:
+        return read_settings(self.root, name)
+
+    @cached_property
+    def quarto(self) -> dict[str, Any]:
+        return self.settings("_quarto.yml")
+
+    @cached_property
+    def course(self) -> dict[str, Any]:
+        """`course.yml`, with each value as the text that was typed."""
+        return course_file.read(self.root)
+
+    @property
+    def output(self) -> Path:
+        return self.root / self.quarto.get("project", {}).get("output-dir", "_site")
+
+    @cached_property
+    def pins(self) -> dict[str, str]:
+        """The pinned version of each package that `_quarto.yml` says results depend on."""
+        specs: list[str] = []
+        for entry in self.settings("environment.yml").get("dependencies", []):
+            specs += entry["pip"] if isinstance(entry, dict) else [entry]
+        watched = self.quarto.get("results-depend-on", [])
+        found = (SPEC.match(spec) for spec in specs)
+        pins = {m[1].lower(): m[2].replace(" ", "") for m in found if m and m[1].lower() in watched}
+        return pins | installed.pins(self.quarto.get("installed-library", []))
+
+    @cached_property
+    def macros(self) -> str:
+        """The LaTeX macros in `_macros.tex`. A student's blog without one has the course's."""
+        path = installed.project_file("_macros.tex", self.root)
+        lines = read_text(path, path.name).split("\n") if path.is_file() else []
+        return markup.braced("".join(f"{line}\n" for line in lines if line.startswith("\\")))
+
+    @cached_property
+    def selection(self) -> Selection:
+        return Selection(self.root, self.listed_names, self.course, self.header)
+
+    @property
+    def page_names(self) -> list[str]:
+        """The pages that are published, as paths from the site's folder."""
+        return self.selection.pages
+
+    @cached_property
+    def executed_names(self) -> list[str]:
+        """Those, and the solutions that are withheld from them, which must still run."""
+        solutions = (name for name in self.selection.present if task_of(name) in self.page_names)
+        return sorted({*self.page_names, *solutions})
+
+    @cached_property
+    def listed_names(self) -> list[str]:
+        """The `.qmd` files that the render list of `_quarto.yml` matches."""
+        listed: set[Path] = set()
+        excluded: set[Path] = set()
+        for pattern in self.quarto.get("project", {}).get("render", ["."]):
+            glob = pattern.lstrip("!").removeprefix(".")
+            if re.search(r"[!*?\[]", pattern) and not glob.startswith("/"):
+                glob = f"**/{glob}"  # Quarto looks for such a pattern in every folder
+            found = self.root.glob(glob.strip("/") or "*")
+            (excluded if pattern.startswith("!") else listed).update(found)
+        # As in Quarto, a folder that is listed by name keeps all of its pages.
+        chosen = {path.relative_to(self.root) for path in _within(listed - _within(excluded))}
+        return sorted(
+            path.as_posix()
+            for path in chosen
+            if path.suffix == ".qmd" and path.stem != "README"
+            if not any(part[0] in "._" for part in path.parts)
+        )
+
+    def name_of(self, path: Path) -> str:
+        """The name of the page at `path`, which a user may have typed."""
+        path = path.resolve()
+        if not (path.is_relative_to(self.root) and path.is_file() and path.suffix == ".qmd"):
+            raise CourseError(f"{path} is not a .qmd page of the site in {self.root}.")
+        return path.relative_to(self.root).as_posix()
+
+    def page(self, name: str) -> Page:
+        return read_page(self.root, name)
+
+    def header(self, name: str) -> dict[str, Any]:
+        """The settings at the top of a page, which are quicker to get than the page."""
+        if name not in self._headers:
+            self._headers[name] = split_header(read_text(self.root / name, name), name)[1]
+        return self._headers[name]
+
+    def lock(self, name: str) -> BaseFileLock:
+        """A lock between processes that work on this site."""
+        return FileLock(self.root / ".course" / "locks" / f"{name}.lock")
+
+
+def _within(paths: set[Path]) -> set[Path]:
+    return {file for path in paths for file in (path.rglob("*.qmd") if path.is_dir() else [path])}

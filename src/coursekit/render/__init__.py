@@ -1,0 +1,1 @@
+"""Turns a page and its stored results into Markdown for Quarto, and into a notebook."""

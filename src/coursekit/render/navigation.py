@@ -1,0 +1,69 @@
+"""The links under a page's title, and the contents on the home page."""
+
+from pathlib import PurePosixPath
+
+from coursekit.project import addresses, site_settings
+from coursekit.project.outline import solution_of, stem
+from coursekit.project.page import Page
+from coursekit.project.relations import has_notebook, is_lecture, link, title, warmups, when
+from coursekit.project.selection import PROJECT
+from coursekit.project.site import Site
+
+
+def notebook_link(page: Page, text: str) -> str:
+    """The notebook is written after the page, so Quarto is told not to look for it."""
+    return f'[{text}](<{stem(page.name)}.ipynb>){{download="" data-noresolveinput="true"}}'
+
+
+def links(site: Site, page: Page) -> str:
+    """The row of links under a page's title, as Markdown."""
+    path = PurePosixPath(page.name)
+    items = []
+    if is_lecture(page.name):
+        items.append(f"[Slides]({path.stem}.slides.html)")
+    if has_notebook(page):
+        items.append(notebook_link(page, "Notebook"))
+        if colab := addresses.colab(site, str(path.with_suffix(".ipynb"))):
+            items.append(f"[Open in Colab]({colab})")
+    if is_lecture(page.name):
+        for name in warmups(site).get(page.name, []):
+            items.append(link(page, name, f"{when(site, name)} class: {title(site, name)}"))
+        for name in site.selection.assignments:
+            if page.name in site.selection.lectures_of(name):
+                items.append(link(page, name, title(site, name)))
+    for lecture in site.selection.lectures_of(page.name):
+        text = f"{when(site, page.name)} lecture {title(site, lecture)}"
+        items.append(link(page, lecture, text))
+    items += _due(site, page)
+    if (solution := solution_of(page.name)) in site.page_names:
+        items.append(link(page, solution, "Solution"))
+    task = f"{path.parent.parent}/{path.name}"
+    if path.parent.name == "solutions" and task in site.page_names:
+        items.append(link(page, task, "Back to the questions"))
+    return f"::: {{.page-links}}\n{' '.join(items)}\n:::\n" if items else ""
+
+
+def _due(site: Site, page: Page) -> list[str]:
+    scheduled = "first-day" in site.course and "schedule.qmd" in site.page_names
+    if not scheduled or page.name not in set(site.selection.assignments) - {PROJECT}:
+        return []
+    from coursekit.term.schedule import due  # slow to import
+
+    moment = due(site, page.name)
+    return [link(page, "schedule.qmd", f"Due {moment}")] if moment else []
+
+
+def contents(site: Site, page: Page) -> str:
+    """The `{{< outline >}}` shortcode: each part of the sidebar, its pages and their warmups."""
+    by_lecture, text = warmups(site), []
+    for heading, names in site_settings.sections(site).items():
+        if names := [name for name in names if name.startswith(("lectures/", "assignments/"))]:
+            text.append(f"### {heading}\n\n::: {{.outline}}")
+            for name in names:
+                text.append(link(page, name, title(site, name)))
+                text.append(f": {site.header(name).get('description', '')}")
+                if items := [link(page, w, title(site, w)) for w in by_lecture.get(name, [])]:
+                    label = "Warmup" if len(items) == 1 else "Warmups"
+                    text.append(f"  [{label}: {' · '.join(items)}]{{.warmups}}")
+            text.append(":::")
+    return "\n\n".join(text)

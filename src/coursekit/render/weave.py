@@ -1,0 +1,76 @@
+"""Merges a page's current prose with its stored results."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+from coursekit.assets import library_wheel
+from coursekit.execute import staleness
+from coursekit.execute.outputs import Output
+from coursekit.project import rubric
+from coursekit.project.page import INLINE, Cell, Page, Prose
+from coursekit.project.site import Site
+from coursekit.render import navigation, withheld_links
+from coursekit.render.source_listing import listing
+from coursekit.util import markup
+from coursekit.util.errors import CourseError
+
+SHORTCODE = re.compile(r"^\{\{<\s*(source|rubric|library|outline)\b(.*?)>\}\}[ \t]*$", re.MULTILINE)
+TERM = re.compile(r"(?<!\{)\{\{<\s*term\b\s*(.*?)\s*>\}\}")  # which may be in a sentence
+
+Woven = tuple[Prose | Cell, list[Output]]
+
+
+def weave(site: Site, page: Page) -> Iterator[Woven]:
+    """Each block with its outputs. Prose comes with its inline values and shortcodes filled in."""
+    stored = staleness.refresh(site, page)
+    steps = iter(stored.outputs if stored else [])
+    questions = count(1)
+    for block in page.blocks:
+        if isinstance(block, Prose):
+            text = block.text
+            if page.enabled:
+                text = INLINE.sub(lambda _: _inline_value(next(steps)), text)
+            text = withheld_links.in_text(site, page, _expand(site, page, block, text))
+            yield replace(block, text=rubric.label_questions(text, block, questions)), []
+        else:
+            yield withheld_links.in_cell(site, page, block, next(steps) if page.runs(block) else [])
+
+
+def diagram(cell: Cell) -> str:
+    """A Mermaid cell as a figure that `browser/diagrams.js` draws."""
+    label, caption = cell.options.get("label"), cell.options.get("fig-cap", "")
+    source = markup.diagram(cell.code, str(cell.options.get("fig-alt", "")))
+    attributes = [f"#{label}"] if label else [".diagram-figure"]
+    if "column" in cell.options:
+        attributes.append(f".column-{cell.options['column']}")
+    return f"::: {{{' '.join(attributes)}}}\n```{{=html}}\n{source}\n```\n\n{caption}\n:::\n"
+
+
+def _inline_value(outputs: list[Output]) -> str:
+    data = outputs[-1]["data"]
+    if "text/markdown" in data:
+        return data["text/markdown"]
+    return markup.escaped(data["text/plain"])
+
+
+def _expand(site: Site, page: Page, block: Prose, text: str) -> str:
+    def one(found: re.Match[str]) -> str:
+        try:
+            if found.re is TERM:
+                from coursekit.term import shortcodes  # slow to import
+
+                return shortcodes.expand(site, page, found[1])
+            if found[1] == "rubric":
+                return rubric.table(page)
+            if found[1] == "library":
+                return library_wheel.link(site)
+            if found[1] == "outline":
+                return navigation.contents(site, page)
+            return listing(site.root, found[2].split())
+        except CourseError as error:
+            line = block.line + text.count("\n", 0, found.start())
+            raise CourseError(f"{block.file}:{line}: {error}") from None
+
+    return SHORTCODE.sub(one, TERM.sub(one, text))
