@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlcourse._internal.drawing import display_picture
+from mlcourse._drawing import display_picture
 from mlcourse._internal.layout import Data, lay_out
 from mlcourse._internal.site import FIGURE
 from mlcourse.explore import Menu, figure_data

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import product
 from typing import Any
 
-from mlcourse._internal.drawing import display_picture
+from mlcourse._drawing import display_picture
 from mlcourse._internal.layout import Data, lay_out
 from mlcourse._internal.marks import Panel, panels_of, plain
 from mlcourse._internal.site import FIGURE

@@ -163,7 +163,7 @@ def show(*parts: Any, **options: Any) -> None:
     if sys.platform == "emscripten":
         draw_in_browser(panels)
     else:  # imported here because the browser has no matplotlib
-        from mlcourse._internal.drawing import display_picture
+        from mlcourse._drawing import display_picture
 
         display_picture(panels)
 

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from mlcourse._internal import drawing
+from mlcourse import _drawing as drawing
 from mlcourse._internal.layout import lay_out, ticks
 from mlcourse._internal.site import FIGURE
 from mlcourse.explore import Menu, Pick, Slider, explore
