@@ -52,7 +52,7 @@ class Library:
     @classmethod
     def of(cls, site: Site) -> "Library | None":
         found = sorted(path.parent for path in site.root.glob("src/*/__init__.py"))
-        packages = [folder for folder in found if folder.name != __package__]
+        packages = [folder for folder in found if folder.name != installed.PACKAGE.name]
         path = site.root / "pyproject.toml"
         if not (packages and path.is_file()):
             return None

@@ -52,13 +52,13 @@ def table(assignment: Assignment, results: list[Result]) -> str:
 
 
 def as_text(value: str) -> str:
-    """A cell that a spreadsheet will not run."""
+    """Escape a value so that a spreadsheet does not run it as a formula."""
     value = LATER_FORMULA.sub("'", printable(value))
     return f"'{value}" if FORMULA.match(value) else value
 
 
 def printable(text: str) -> str:
-    """Without the characters that a terminal would act on."""
+    """Replace the characters that a terminal would act on."""
     return UNPRINTABLE.sub("\ufffd", text)
 
 
@@ -130,11 +130,11 @@ def save(assignment: Assignment, results: list[Result], path: Path) -> Iterator[
     for result in results:
         stem = re.sub(r"[^\w .()-]", "_", result.submission.name).lstrip(". -")
         stem = stem.encode()[:200].decode(errors="ignore")
-        names = (folder / f"{stem}{f' ({n})' * (n > 1)}.txt" for n in count(1))
+        names = (folder / (f"{stem} ({n}).txt" if n > 1 else f"{stem}.txt") for n in count(1))
         file = next(name for name in names if not name.exists())
         file.write_text(feedback(assignment, result), "utf-8")
     hidden = [_hide_from_git(path), _hide_from_git(folder)]
-    aside = " Git is set to ignore both." * all(hidden)
+    aside = " Git is set to ignore both." if all(hidden) else ""
     yield f"The grades are in {path}, and the feedback is in {folder}.{aside}"
 
 
@@ -143,7 +143,7 @@ def _feedback_folder(path: Path) -> Path:
 
 
 def _hide_from_git(path: Path) -> bool:
-    """By this clone's own list, which is never committed. False outside a repository."""
+    """Add a path to `.git/info/exclude`, which is never committed. False outside a repository."""
     places = _git(path, "rev-parse", "--git-path", "info/exclude", "--show-prefix").split("\n")
     if len(places) < 2:
         return False

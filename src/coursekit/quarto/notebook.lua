@@ -199,16 +199,16 @@ local function boxes(numbers, parts)
     Div = function(div)
       local id, kind = div.identifier, prefix(div.identifier)
       if div.classes[1] == "name" then return end
-      local own = title(div)
+      local heading = title(div)
       if callout(div) then
-        own = own or Inlines(callout(div))
+        heading = heading or Inlines(callout(div))
         if div.attributes.collapse == "true" and #cells_in(div.content) == 0 then
-          return folded(own, div.content)
+          return folded(heading, div.content)
         end
-        return pandoc.BlockQuote(Blocks { pandoc.Para { pandoc.Strong(own) } } .. div.content)
+        return pandoc.BlockQuote(Blocks { pandoc.Para { pandoc.Strong(heading) } } .. div.content)
       elseif THEOREMS[kind] or proof(div) then
         local words = Inlines(THEOREMS[kind] and THEOREMS[kind] .. " " .. numbers[id] or proof(div))
-        if own then words = words .. Inlines(" (") .. own .. Inlines(")") end
+        if heading then words = words .. Inlines(" (") .. heading .. Inlines(")") end
         words = words .. Inlines(".")
         if THEOREMS[kind] then return pandoc.BlockQuote(lead({ pandoc.Strong(words) }, div.content)) end
         return lead({ pandoc.Emph(words) }, div.content)

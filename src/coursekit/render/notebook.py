@@ -13,9 +13,6 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-
 from coursekit.assets.library_wheel import Library
 from coursekit.project import addresses, relations, rubric, site_settings
 from coursekit.project.installed import PACKAGE
@@ -26,6 +23,7 @@ from coursekit.render.weave import weave
 from coursekit.util import markup
 from coursekit.util.errors import CourseError
 from coursekit.util.files import write
+from coursekit.util.notebooks import code_cell, markdown_cell, serialized
 from coursekit.util.programs import program
 
 SCRIPT = PACKAGE / "quarto" / "notebook.lua"
@@ -41,43 +39,36 @@ def publish(site: Site, output: Path, rendered: list[str]) -> None:
     first = []
     if library := Library.of(site):
         library.publish(output)
-        first.append(_code(library.install_cell()))
+        first.append(code_cell(library.install_cell()))
     pages = [page for page in map(site.page, rendered) if relations.has_notebook(page)]
     for page, pieces in zip(pages, _convert(site, pages), strict=True):
         cells = first + _import_cell(page)
         for piece in pieces:
             if isinstance(piece, str):
-                cells.append(new_markdown_cell(piece.strip("\n")))
+                cells.append(markdown_cell(piece))
             else:
                 cells += _code_cells(page, page.cells[int(piece)])
         if page.meta.get("checks") and (points := rubric.points_cell(page)):
-            cells.append(_code(points))
-        cells = [cell | {"id": f"cell-{n}"} for n, cell in enumerate(cells)]
-        text = nbformat.writes(new_notebook(cells=nbformat.from_dict(cells), metadata=METADATA))
-        write((output / page.name).with_suffix(".ipynb"), f"{text}\n".encode())
+            cells.append(code_cell(points))
+        write((output / page.name).with_suffix(".ipynb"), serialized(cells, METADATA))
 
 
-def _import_cell(page: Page) -> list[Json]:
+def _import_cell(page: Page) -> list[Any]:
     """Imports the `check` that the header names, unless the page's own code does."""
     if not page.meta.get("checks"):
         return []
     line = rubric.check_import(page)
     imported = any(line in cell.code.splitlines() for cell in page.cells if page.runs(cell))
-    return [] if imported else [_code(line)]
+    return [] if imported else [code_cell(line)]
 
 
-def _code_cells(page: Page, cell: Cell) -> list[Json]:
-    cells = [_code(cell.code, may_fail=page.option(cell, "error", False))]
+def _code_cells(page: Page, cell: Cell) -> list[Any]:
+    cells = [code_cell(cell.code, may_fail=page.option(cell, "error", False))]
     if module := module_name(cell):  # unlike an import, %run reads the file afresh each time
-        cells = [_code(f"%%writefile {module}.py\n{cell.code}"), _code(f"%run {module}.py")]
+        cells = [code_cell(f"%%writefile {module}.py\n{cell.code}"), code_cell(f"%run {module}.py")]
     if "exercise" in cell.options and (checks := exercises.check_lines(cell)):
-        cells.append(_code("\n".join(checks)))
+        cells.append(code_cell("\n".join(checks)))
     return cells
-
-
-def _code(code: str, may_fail: bool = False) -> Json:
-    metadata = {"tags": ["raises-exception"]} if may_fail else {}
-    return new_code_cell(code.strip("\n"), metadata=metadata)
 
 
 def _convert(site: Site, pages: list[Page]) -> list[list[str | int]]:

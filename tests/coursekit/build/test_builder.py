@@ -232,7 +232,7 @@ def test_a_page_off_the_render_list_is_not_executed(root):
     (root / "private").mkdir()
     (root / "private/answers.qmd").write_text(cell("42"))
     done = run(root, "course", "build", "private/answers.qmd")
-    assert "private/answers.qmd is not on the `render:` list" in done.stdout
+    assert "private/answers.qmd is private, so it is not on the `render:` list" in done.stdout
     assert not (root / "_freeze/private").exists()
 
 

@@ -19,6 +19,7 @@ from coursekit.posts.publishing.listing import listing
 from coursekit.posts.publishing.summary import Summary
 from coursekit.posts.sanitizing.html import Element, parse
 from coursekit.project import addresses, search_index
+from coursekit.project.installed import PACKAGE
 from coursekit.project.post_folders import LIST, POSTS, candidates, rendered_entries
 from coursekit.project.site import PREVIEW, Site
 from coursekit.util.digests import digest
@@ -26,7 +27,6 @@ from coursekit.util.errors import CourseError
 from coursekit.util.files import keep_only, write
 from coursekit.util.terminal import printable
 
-PACKAGE = Path(__file__).parents[1]
 BLOG_PAGES = ("blog.html", "index.html")
 
 
@@ -110,7 +110,7 @@ def _stamp(folder: Path, built: bool = False) -> str:
 
 
 def _code_stamp() -> str:
-    """Changes when this package does, since it may then sanitize or lay out a post differently."""
+    """Changes when coursekit does, since it may then sanitize or lay out a post differently."""
     return "".join(_stamp(path.parent) for path in sorted(PACKAGE.rglob("__init__.py")))
 
 
