@@ -15,7 +15,7 @@ from coursekit.util.programs import program, use_this_python
 
 LAUNCHER = """\
 through the ./course launcher only:
-  test       run ruff, mypy and pytest
+  test       run ruff, mypy, import-linter and pytest
   run CMD…   run any command in the environment
 """
 WITHOUT_TOOLING = """\

@@ -1,5 +1,5 @@
 // Turns each starter cell into an editor with Run, Check, Stop and Reset.
-// coursekit/exercises.py writes the plan, and runner.py executes each run.
+// render/exercises.py writes the plan, and runner.py executes each run.
 
 import { makeEditor } from "./editor.js";
 import { loadScript, loadStyle, make } from "./page.js";

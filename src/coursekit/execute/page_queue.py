@@ -76,7 +76,10 @@ class Execution:
 
 
 def wait_for(site: Site, name: str) -> None:
-    """Under a build, return when it has executed this page. Otherwise return at once."""
+    """Under a build, wait until it has executed this page. Otherwise wait for any build to end."""
+    if BUILD not in os.environ:
+        with site.lock("render"):  # two renders would write the same files beside the sources
+            return
     while build := os.environ.get(BUILD):
         if not _is_alive(int(build)):
             raise CourseError("The build that started this render has ended.")
