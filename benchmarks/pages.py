@@ -16,7 +16,7 @@ seconds = {}
 for name in [site.name_of(Path(path)) for path in sys.argv[1:]] or site.executed_names:
     if (page := site.page(name)).steps:
         start = time.perf_counter()
-        kernel.run(site.root, page)
+        kernel.run(site, page)
         seconds[name] = time.perf_counter() - start
         print(f"{seconds[name]:6.1f} s  {name}", flush=True)
 

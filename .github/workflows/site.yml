@@ -26,7 +26,8 @@ jobs:
       - uses: mamba-org/setup-micromamba@v3
       # Before the build, which would otherwise execute what is out of date and hide the fact.
       - name: The committed results are up to date
-        run: ./course status
+        run: |
+          ! ./course status | grep --invert-match ': it executes on every build'
       # On main, a build leaves a faulty post out and the rest of the site is still published.
       - name: The posts are safe to merge
         run: ./course post check

@@ -29,9 +29,28 @@ def test_publishing_waits_for_no_test_since_any_copy_may_have_deleted_a_lecture(
     assert all((ROOT / path.removesuffix("**")).exists() for path in events["push"]["paths"])
 
 
+[STATUS] = [s["run"] for s in WORKFLOW["jobs"]["build"]["steps"] if "course status" in str(s)]
+
+
 def test_stale_results_fail_before_a_build_can_replace_them():
     commands = [step.get("run") for step in WORKFLOW["jobs"]["build"]["steps"]]
-    assert commands.index("./course status") < commands.index("./course build")
+    assert commands.index(STATUS) < commands.index("./course build")
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+@pytest.mark.parametrize(
+    ("printed", "passes"),
+    [
+        ("", True),
+        ("a.qmd: it executes on every build, since it uses the network\n", True),
+        ("a.qmd: its code changed\n", False),
+    ],
+)
+def test_only_a_page_that_is_out_of_date_blocks_publishing(tmp_path, printed, passes):
+    (tmp_path / "course").write_text(f"printf '{printed}'; exit {int(bool(printed))}", "utf-8")
+    (tmp_path / "course").chmod(0o755)
+    done = subprocess.run(["bash", "-e", "-c", STATUS], cwd=tmp_path)  # as GitHub runs a step
+    assert (done.returncode == 0) == passes
 
 
 @pytest.mark.skipif(not (shutil.which("bash") and shutil.which("git")), reason="needs bash and git")

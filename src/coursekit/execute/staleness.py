@@ -47,7 +47,9 @@ def why_stale(site: Site, page: Page) -> Stale | None:
     if gone and not _computed_here(site, page, stored):
         gone = inputs.in_a_clone(site.root, gone)  # this copy never had the others
     if stored.inputs.untracked:
-        return Stale(stored.inputs.untracked, once_a_build=True)
+        return Stale(
+            f"it executes on every build, since {stored.inputs.untracked}", once_a_build=True
+        )
     return Stale(f"{gone[0]} is gone", once_a_build=True, lacks_data=True) if gone else None
 
 

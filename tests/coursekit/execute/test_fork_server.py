@@ -49,7 +49,7 @@ def site(tmp_path_factory):
 @pytest.fixture(scope="module")
 def ordinary(site):
     """The probe's results under an ordinary kernel. From then on, kernels are forked."""
-    results = kernel.run(site.root, site.page("probe.qmd"))
+    results = kernel.run(site, site.page("probe.qmd"))
     launch.warm_up(site)
     if printed(site, "forked.qmd") == "False\n":
         pytest.skip("kernels are not forked on a machine with a GPU")
@@ -58,12 +58,12 @@ def ordinary(site):
 
 
 def printed(site, name):
-    return kernel.run(site.root, site.page(name))[0][0][0]["text"]
+    return kernel.run(site, site.page(name))[0][0][0]["text"]
 
 
 def test_a_fork_gives_the_ordinary_results_whatever_ran_before(site, ordinary):
-    kernel.run(site.root, site.page("meddler.qmd"))
-    outputs, used = kernel.run(site.root, site.page("probe.qmd"))
+    kernel.run(site, site.page("meddler.qmd"))
+    outputs, used = kernel.run(site, site.page("probe.qmd"))
     assert used == ordinary[1] == ["beside.py"]
     for forked, expected in zip(outputs, ordinary[0], strict=True):
         assert forked == expected

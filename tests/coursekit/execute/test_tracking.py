@@ -146,7 +146,8 @@ def test_an_untracked_page_executes_once_in_each_build_or_render(tmp_path):
         assert executed(root) == ["shell"]
         assert f"VALUE{value}" in (root / "_site/index.html").read_text("utf-8")
     status = run(root, "course", "status")
-    assert status.returncode == 1 and "index.qmd: it starts another process" in status.stdout
+    assert status.returncode == 1
+    assert "index.qmd: it executes on every build, since it starts another" in status.stdout
 
 
 def test_a_page_shows_what_a_later_page_writes(tmp_path):
