@@ -43,7 +43,7 @@ def folder(site: Site, name: str) -> Path:
 
 
 def load(site: Site, name: str) -> Results | None:
-    """None unless one execution wrote all of them: a merge by git, for one, breaks the checksum."""
+    """A page's stored results, or None if they are missing, damaged or merged by git."""
     stored = folder(site, name)
     try:
         record = json.loads((stored / INDEX).read_bytes())

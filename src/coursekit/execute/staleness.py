@@ -18,7 +18,7 @@ EXECUTED_HERE = Path(".course", "executed")  # the checksums of results that thi
 @dataclass(frozen=True)
 class Stale:
     reason: str
-    once_a_build: bool = False  # executing the page may leave it as stale as it was
+    persists: bool = False  # executing the page may not cure it, so a build tries only once
     lacks_data: bool = False
 
 
@@ -47,10 +47,8 @@ def why_stale(site: Site, page: Page) -> Stale | None:
     if gone and not _computed_here(site, page, stored):
         gone = inputs.in_a_clone(site.root, gone)  # this copy never had the others
     if stored.inputs.untracked:
-        return Stale(
-            f"it executes on every build, since {stored.inputs.untracked}", once_a_build=True
-        )
-    return Stale(f"{gone[0]} is gone", once_a_build=True, lacks_data=True) if gone else None
+        return Stale(f"it executes on every build, since {stored.inputs.untracked}", persists=True)
+    return Stale(f"{gone[0]} is gone", persists=True, lacks_data=True) if gone else None
 
 
 def refresh(
@@ -62,7 +60,7 @@ def refresh(
     """
     with site.lock(page.name):
         stale = Stale("afresh") if fresh and page.steps else why_stale(site, page)
-        if stale and (new_build or not stale.once_a_build):
+        if stale and (new_build or not stale.persists):
             print(f"Executing {page.name} ({stale.reason}){note}", file=sys.stderr, flush=True)
             try:
                 computed = _execute(site, page)
@@ -79,7 +77,7 @@ def refresh(
 def changed_since_execution(site: Site, names: list[str]) -> dict[str, str]:
     """Those of these pages that have gone out of date since a build dealt with them, and why."""
     found = {name: why_stale(site, site.page(name)) for name in names}
-    return {name: stale.reason for name, stale in found.items() if stale and not stale.once_a_build}
+    return {name: stale.reason for name, stale in found.items() if stale and not stale.persists}
 
 
 def _computed_here(site: Site, page: Page, stored: Results) -> bool:

@@ -181,7 +181,7 @@ class Tracker:
                 self._read(path)
 
     def _make_folder(self, path: object, *_: Any) -> None:
-        """A temporary folder holds only what the page puts there. Another may exist already."""
+        """Files in a temporary folder that the page has made are not inputs."""
         self._modify(path, replaces="tempfile" in self._caller.modules)
 
     def _rename(self, source: object, target: object, *_: Any) -> None:

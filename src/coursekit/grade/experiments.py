@@ -9,7 +9,7 @@ from coursekit.grade.reading import Source
 
 
 def without_experiments(cells: list[Source], assignment: Assignment) -> list[Source]:
-    """Less each cell that the page marks, that is unchanged, and that no other cell needs."""
+    """Remove each experiment cell that is unchanged and that no other cell needs."""
     experiments = list(_unchanged(cells, assignment))
     marked = {index for experiment in experiments for index in experiment}
     on_page = {line for cell in assignment.page.cells for line in code.statements(cell.code)}

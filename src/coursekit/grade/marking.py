@@ -50,7 +50,7 @@ class Run:
         return self
 
     def place(self, step: str) -> str:
-        """For a check, its answer. For a statement, its cell."""
+        """How a message names a step: by the answer that was checked, or by the cell."""
         cell, _, name = step.partition(" ")
         if name in self.setting.answers:
             return name

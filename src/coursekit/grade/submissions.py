@@ -139,7 +139,7 @@ def _is_work(file: Handed, files: list[Handed], top: bool) -> bool:
     if any(other.uses(file.local.name) for other in files if other is not file):
         # A script with answers is not handed to a classmate who imports it.
         return len(mains) > 2 and top and bool(file.answers)
-    return not _helped(file, [other for other in mains if other is not file])
+    return not _users_of(file, [other for other in mains if other is not file])
 
 
 def _by_prefix(files: list[Handed], works: list[Handed]) -> Iterator[list[Handed]]:
@@ -154,7 +154,7 @@ def _by_prefix(files: list[Handed], works: list[Handed]) -> Iterator[list[Handed
             owners = [w for w in works if stem.startswith(f"{plain(w.local.stem)}_")]
             owners = (owners or _named_by(stem, works))[:1]
         else:
-            owners = _helped(file, works) or [w for w in works if w.uses(file.local.name)]
+            owners = _users_of(file, works) or [w for w in works if w.uses(file.local.name)]
         for owner in owners:
             groups[owner].append(file)
         if not owners and _could_be_work(file):
@@ -162,8 +162,8 @@ def _by_prefix(files: list[Handed], works: list[Handed]) -> Iterator[list[Handed
     yield from groups.values()
 
 
-def _helped(file: Handed, works: list[Handed]) -> list[Handed]:
-    """Those that use this file under its name less their own prefix."""
+def _users_of(file: Handed, works: list[Handed]) -> list[Handed]:
+    """The works that use this file, as ada_hw.ipynb may import ada_helpers.py as `helpers`."""
     name = file.local.name
     for cut in reversed([found.end() for found in re.finditer(r"[-_ ]", name)]):
         owners = _named_by(f"{plain(name[:cut])}_", works)

@@ -1,6 +1,6 @@
 """What the tooling and a site's library agree on, since neither imports the other.
 
-`tests/coursekit/project/test_conventions.py` holds `mlcourse` to these.
+`tests/coursekit/project/test_conventions.py` tests that `mlcourse` follows them.
 """
 
 import re

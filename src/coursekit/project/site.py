@@ -82,7 +82,7 @@ class Site:
 
     @cached_property
     def executed_names(self) -> list[str]:
-        """Those, and the solutions that are withheld from them, which must still run."""
+        """The published pages, and their unpublished solutions, which must still run."""
         solutions = (name for name in self.selection.present if task_of(name) in self.page_names)
         return sorted({*self.page_names, *solutions})
 

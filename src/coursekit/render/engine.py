@@ -63,7 +63,7 @@ def _code(cell: Cell, outputs: list[Output], stored: Path, page: Path) -> dict[s
 
 
 def _copy_figures(site: Site, page: Page) -> None:
-    """The data of figures to play with goes where Quarto puts the page's pictures."""
+    """Copy the data of interactive figures to the folder of the page's pictures."""
     path, stored = site.root / page.name, results.load(site, page.name)
     for name in stored.attachments() if stored else []:
         if name.endswith(results.IN_FILES[FIGURE]):

@@ -15,7 +15,7 @@ from coursekit.util.errors import CourseError
 
 
 def page(site: Site, name: str, alone: bool = False) -> Page:
-    """A page that is rendered `alone` is written beside its source, so it may be private."""
+    """`alone` says that Quarto is rendering it outside the site, where any page is allowed."""
     if alone:
         return site.page(name)
     if (site.root / FAULTY).exists():
