@@ -7,11 +7,14 @@ Without one, as in a notebook, the model is simply trained.
 import hashlib
 import io
 import os
+import pickle
 import pkgutil
+import random
 from collections.abc import Callable
 from importlib.metadata import version
 from typing import TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -58,11 +61,16 @@ def frozen(model: Model, weights: Tensors) -> Model:
 
 
 def _run(train: Callable[..., Tensors], inputs: tuple[Input, ...]) -> Tensors:
-    with torch.random.fork_rng():  # later draws must not depend on whether this ran
-        return {name: value.detach().cpu() for name, value in train(*inputs).items()}
+    """Restores the global random states: later draws must not depend on this run."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    with torch.random.fork_rng():
+        result = train(*inputs)
+    random.setstate(python_state)
+    np.random.set_state(numpy_state)
+    return {name: value.detach().cpu() for name, value in result.items()}
 
 
-def _digest(inputs: tuple[Input, ...]) -> str:
+def _digest(inputs: tuple[object, ...]) -> str:
     """A hash of the inputs, the packages' versions and torch's default precision."""
     settings = [*map(version, PACKAGES), torch.get_default_dtype()]
     key = hashlib.sha256(repr(settings).encode())
@@ -70,6 +78,8 @@ def _digest(inputs: tuple[Input, ...]) -> str:
         if isinstance(value, Tensor):
             key.update(repr((value.dtype, value.shape)).encode())
             key.update(value.detach().cpu().contiguous().numpy().data)
-        else:
+        elif isinstance(value, int | float | str | type):
             key.update(repr([value]).encode())
+        else:  # such as an array, whose repr leaves most of it out
+            key.update(pickle.dumps(value))
     return key.hexdigest()[:16]

@@ -3,6 +3,7 @@
 import importlib
 import sys
 
+import numpy as np
 import pytest
 import tiny
 import torch
@@ -16,6 +17,7 @@ from mlcourse import keeping
 MODEL = '''\
 import os
 
+import numpy as np
 import torch
 
 
@@ -31,6 +33,10 @@ def train(x, steps):
         log.write("x")
     torch.manual_seed(0)
     return {"w": x * steps * rate.RATE * helper.SCALE + torch.rand(1)}
+
+
+def train_on_array(X):
+    return {"w": torch.tensor(X.sum() + 0 * np.random.rand())}
 
 
 def train_network(Network):
@@ -97,6 +103,26 @@ def test_other_inputs_or_packages_train_again(root, monkeypatch):
     monkeypatch.setattr(keeping, "version", lambda name: "0")
     ask()
     assert runs(root) == 4
+
+
+def test_an_array_counts_in_full_and_training_leaves_numpy_s_generator_alone(root):
+    train, X = importlib.import_module("learner.model").train_on_array, np.zeros(5000)
+    np.random.seed(0)
+    assert keeping.kept(train, X)["w"] == 0
+    assert np.random.rand() == np.random.RandomState(0).rand()
+    X[2500] = 1
+    assert keeping.kept(train, X)["w"] == 1
+
+
+def test_a_file_that_a_model_s_module_reads_on_import_counts(root):
+    body = "W = float(open('w.txt').read())\ndef train():\n    return {'w': torch.tensor(W)}"
+    (root / "settings.py").write_text(f"import torch\n{body}")
+    code = "import settings\nfrom mlcourse.keeping import kept\nkept(settings.train)['w'].item()"
+    (root / "page.qmd").write_text(cell(code))
+    for value in ("1.0", "2.0"):
+        (root / "w.txt").write_text(value)
+        stored = staleness.refresh(Site(root), Site(root).page("page.qmd"))
+        assert stored.outputs[0][0]["data"]["text/plain"] == value
 
 
 def test_a_class_among_the_inputs_counts_by_its_name_and_its_code(root):

@@ -75,7 +75,7 @@ class Build:
             if has_post_render:
                 post_render.refresh(site, self.new)
         if stale:
-            self._catch_up()
+            self._catch_up(list(execution.seconds))
         _swap(self.new, site.output)
         if built or not self.only:
             # A listing may show the pages that a partial build has changed.
@@ -87,13 +87,16 @@ class Build:
         for line in execution.slowest():
             print(line)
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, executed: list[str]) -> None:
         """Execute and render again each page whose input a later page has written."""
+        early = staleness.ran_too_early(self.site, executed)
         for _ in range(MOST_ROUNDS):
-            if not (late := staleness.changed_since_execution(self.site, self.names)):
+            late = staleness.changed_since_execution(self.site, self.names)
+            if not (late or early):
                 return
             before = dict(self.digests)
-            self._execute(Execution(self.site, list(late), fresh=False))
+            self._execute(Execution(self.site, sorted({*late, *early}), fresh=False))
+            early = []
             quarto_render.render_again(self.site, self.new, self._changed(before))
         raise CourseError(
             "These pages keep changing one another's inputs, so the site was left as it was:\n"

@@ -41,6 +41,7 @@ class Caller:
     checks_its_inputs: bool
     is_housekeeping: bool
     modules: list[str] = field(default_factory=list)  # between the page's code and the access
+    importing: list[str] = field(default_factory=list)  # the files of modules that are being run
 
     @property
     def packages(self) -> set[str]:
@@ -66,6 +67,7 @@ class Callers:
         frames = list(_outwards(frame))
         checked = any(frame.f_globals.get(CHECKS_ITS_INPUTS) for frame in frames)
         caller = Caller(checks_its_inputs=checked, is_housekeeping=checked)
+        caller.importing = [f.f_code.co_filename for f in frames if f.f_code.co_name == "<module>"]
         for frame in frames:
             name, file = str(frame.f_globals.get("__name__")), frame.f_globals.get("__file__")
             if isinstance(file, str) and not self.is_installed(file):

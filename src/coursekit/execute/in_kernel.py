@@ -24,7 +24,8 @@ class StandardError:
 
     def write(self, text: str) -> int:
         caller = self.callers.of(sys._getframe(1))
-        if caller.is_housekeeping or "tqdm" in caller.packages:
+        is_traceback = "traceback" in caller.modules  # as from `traceback.print_exc()`
+        if "tqdm" in caller.packages or (caller.is_housekeeping and not is_traceback):
             display({LOG: text}, raw=True)
         else:
             self.write_to_page(text)

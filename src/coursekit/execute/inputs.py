@@ -7,8 +7,10 @@ for the list of a folder's entries.
 
 import os
 import shutil
+import site
 import subprocess
 from dataclasses import dataclass, field
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 from coursekit.util import digests
@@ -25,6 +27,8 @@ class Inputs:
     modules: dict[str, str] = field(default_factory=dict)  # with the fingerprint of each
     paths: dict[str, str] = field(default_factory=dict)  # with the `state` of each
     unset: list[str] = field(default_factory=list)  # environment variables that it asked for
+    not_installed: list[str] = field(default_factory=list)  # packages that it failed to import
+    written: dict[str, str] = field(default_factory=dict)  # files that other pages may read
     untracked: str = ""  # what it did that cannot be tracked, if anything
 
 
@@ -59,7 +63,7 @@ def state(root: Path, name: str) -> str:
 
 
 def compare(root: Path, inputs: Inputs) -> tuple[str | None, list[str]]:
-    """How a path or a variable has changed, if one has, and otherwise the paths that are gone."""
+    """How an input has changed, if one has, and otherwise the paths that are gone."""
     gone = []
     for name, before in inputs.paths.items():
         if (now := state(root, name)) == before:
@@ -73,6 +77,9 @@ def compare(root: Path, inputs: Inputs) -> tuple[str | None, list[str]]:
             return f"{name} {'has appeared' if before == ABSENT else 'changed'}", []
     if variable := next((name for name in inputs.unset if name in os.environ), None):
         return f"the environment variable {variable} is now set", []
+    for name in inputs.not_installed:
+        if PathFinder.find_spec(name, site.getsitepackages()):
+            return f"{name} is now installed", []
     return None, gone
 
 

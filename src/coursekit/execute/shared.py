@@ -44,6 +44,8 @@ def cached(name: str, modules: list[str], compute: Callable[[], bytes]) -> bytes
     if not is_as_imported() or any(map(fingerprint.imports_by_name, sources.values())):
         return compute()
     code = sorted((file.name, fingerprint.of_module(file)) for file in sources.values())
+    for file in sorted(sources.values()):  # such as settings that a module loads at its top
+        code += sorted(tracker.read_on_import.get(str(file), {}).items())
     path = Path(
         os.environ[SHARED_FOLDER_VARIABLE], f"{name}-{digests.digest(ascii(code).encode())}"
     )

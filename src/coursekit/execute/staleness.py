@@ -44,7 +44,10 @@ def why_stale(site: Site, page: Page) -> Stale | None:
         changed = f"the pin of {', '.join(moved)} changed"
     if changed:
         return Stale(changed)
-    if gone and not _computed_here(site, page, stored):
+    if (gone or stored.inputs.written) and not _computed_here(site, page, stored):
+        for name, written in stored.inputs.written.items():
+            if inputs.state(site.root, name) not in (written, inputs.ABSENT):
+                return Stale(f"{name} is not as it last wrote it")
         gone = inputs.in_a_clone(site.root, gone)  # this copy never had the others
     if stored.inputs.untracked:
         return Stale(f"it executes on every build, since {stored.inputs.untracked}", persists=True)
@@ -78,6 +81,14 @@ def changed_since_execution(site: Site, names: list[str]) -> dict[str, str]:
     """Those of these pages that have gone out of date since a build dealt with them, and why."""
     found = {name: why_stale(site, site.page(name)) for name in names}
     return {name: stale.reason for name, stale in found.items() if stale and not stale.persists}
+
+
+def ran_too_early(site: Site, executed: list[str]) -> list[str]:
+    """The pages with untracked inputs that executed before a page that wrote a file."""
+    used = {name: stored.inputs for name in executed if (stored := results.load(site, name))}
+    names = list(used)
+    last_writer = max((n for n, name in enumerate(names) if used[name].written), default=0)
+    return [name for name in names[:last_writer] if used[name].untracked]
 
 
 def _computed_here(site: Site, page: Page, stored: Results) -> bool:

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from coursekit.execute.callers import Caller, Callers
-from coursekit.execute.inputs import ABSENT, Inputs, name_of, state
+from coursekit.execute.inputs import ABSENT, Inputs, is_outside, name_of, path_of, state
 from coursekit.project.conventions import SHARED_CACHE_VARIABLE
 
 STARTS_A_PROCESS = "it starts another process, whose inputs cannot be tracked"
@@ -31,6 +31,7 @@ UNTRACKED_EVENTS = {
 READ_THROUGH_PYTHON = {"IPython", "PIL", "altair", "ipykernel", "ipywidgets", "joblib", "lightning"}
 READ_THROUGH_PYTHON |= {"matplotlib", "mpl_toolkits", "numpy", "pandas", "plotly", "pooch", "scipy"}
 READ_THROUGH_PYTHON |= {"requests", "seaborn", "sklearn", "statsmodels", "sympy", "torch", "yaml"}
+READ_VARIABLES = {"os", "collections.abc", "posixpath", "ntpath"}  # on their caller's behalf
 SYSTEM = ("/dev/", "/etc/", "/proc/", "/sys/", "/usr/share/fonts/", "/usr/share/zoneinfo/")
 
 
@@ -44,12 +45,16 @@ class Tracker:
         self.replaced: set[str] = set()  # paths whose earlier contents cannot have been read
         self.modified: set[str] = set()
         self.appended: dict[str, str] = {}  # the state before the page added to it
-        self.variables = {SHARED_CACHE_VARIABLE}  # ours, or set by the page
-        self.thread = threading.local()
+        self.variables = {SHARED_CACHE_VARIABLE, "HOME", "USERPROFILE"}  # and those that it sets
+        self.read_on_import: dict[str, dict[str, str]] = {}  # by the file of the module that read
+        self.thread, self.sees_torch = threading.local(), False
 
     def start(self) -> None:
         for module in list(sys.modules.values()):  # a forked kernel has some already
             self.note_module(getattr(module, "__dict__", {}).get("__file__"))
+        style = name_of(self.root, "matplotlibrc")  # which matplotlib reads as it is imported
+        self.inputs.paths[style] = state(self.root, style)
+        self._wrap_torch()
         handlers: dict[str, Callable[..., None]] = {
             "open": self._open,
             "os.listdir": self._list,
@@ -89,6 +94,9 @@ class Tracker:
             if may_have_written and (now := state(self.root, name)) != before:
                 self._untracked(f"it changes {name} after looking at it")
                 self.inputs.paths[name] = now
+        for name in sorted(self.replaced):
+            if not is_outside(name) and path_of(self.root, name).is_file():
+                self.inputs.written[name] = state(self.root, name)
         return self.inputs
 
     @contextmanager
@@ -136,6 +144,12 @@ class Tracker:
             if original in supported:
                 supported.add(wrapper)
 
+    def _wrap_torch(self) -> None:
+        """`torch.save` opens its file in C++."""
+        if not self.sees_torch and hasattr(torch := sys.modules.get("torch"), "save"):
+            self.sees_torch = True
+            self._wrap(torch, "save", lambda _, path=None, *__: self._modify(path, replaces=True))
+
     def _name(self, path: object) -> str | None:
         """None for a file descriptor, or a file of an installed package."""
         if not isinstance(path, str | bytes | os.PathLike):
@@ -148,12 +162,13 @@ class Tracker:
             return
         if any(part.as_posix() in self.replaced for part in (Path(name), *Path(name).parents)):
             return
-        if all(name + ending in inputs.paths for inputs in self.recording):
-            return
         if not ((caller := self._caller).is_housekeeping or _is_system(name, caller)):
-            now = self.appended.get(name + ending) or state(self.root, name + ending)
+            name += ending
+            now = self.inputs.paths.get(name) or self.appended.get(name) or state(self.root, name)
             for inputs in self.recording:
-                inputs.paths.setdefault(name + ending, now)
+                inputs.paths.setdefault(name, now)
+            for file in caller.importing:
+                self.read_on_import.setdefault(file, {})[name] = now
 
     def _modify(self, path: object, *_: Any, replaces: bool = False) -> None:
         if (name := self._name(path)) is not None:
@@ -162,6 +177,8 @@ class Tracker:
                 self.replaced.add(name)
 
     def _open(self, path: object, _: object, flags: int) -> None:
+        if isinstance(path, str) and Path(path).is_dir():  # which `tempfile` reports as opened
+            return
         replaces = bool(flags & (os.O_TRUNC | os.O_EXCL))
         if not (replaces or flags & os.O_WRONLY):
             self._read(path)
@@ -177,7 +194,7 @@ class Tracker:
         """Packages probe for programs and settings all over the machine, which is not an input."""
         if (name := self._name(path)) is not None:
             is_elsewhere = name.startswith("~") or Path(name).is_absolute()
-            if not (is_elsewhere and self._caller.packages):
+            if not (is_elsewhere and self._caller.packages - {"numpy"}):  # NumPy probes for data
                 self._read(path)
 
     def _make_folder(self, path: object, *_: Any) -> None:
@@ -191,6 +208,7 @@ class Tracker:
 
     def _execute(self, code: Any) -> None:
         self.note_module(getattr(code, "co_filename", None))
+        self._wrap_torch()
 
     def _import(self, name: str, file: str | None, *_: Any) -> None:
         """The event names a file only for an extension module."""
@@ -206,6 +224,8 @@ class Tracker:
 
     def _missing_module(self, name: str, folders: Any) -> None:
         if all(module.startswith("importlib") for module in self._caller.modules):
+            if not folders:
+                self.inputs.not_installed = sorted({*self.inputs.not_installed, name})
             for folder in folders or sys.path:
                 stem = Path(folder, name.rpartition(".")[2])
                 for path in (stem, stem.with_suffix(".py")):
@@ -217,7 +237,7 @@ class Tracker:
         if name in self.variables:
             return
         caller = self._caller
-        if not caller.is_housekeeping and set(caller.modules) <= {"os", "collections.abc"}:
+        if not caller.is_housekeeping and set(caller.modules) <= READ_VARIABLES:
             if name in environment:  # its value may be a secret, so not even a digest is stored
                 self._untracked(f"it reads the environment variable {name}")
             for inputs in self.recording if name not in environment else []:

@@ -151,18 +151,19 @@ def test_a_damaged_figure_counts_as_no_results(tmp_path):
 
 def test_all_that_a_cell_prints_is_kept_in_its_order(tmp_path):
     code = """\
-import logging, sys
+import logging, sys, traceback
 print("working", end="\\r")
 print("finished at 0xFF, <b at 0x1A>")
 print("to stderr", file=sys.stderr)
 print("\\x1b[31mred\\x1b[0m")
-logging.warning("logged")"""
+logging.warning("logged")
+traceback.print_exception(ValueError("caught"))"""
     [outputs] = refresh(tiny.make(tmp_path, {"in/page.qmd": cell(code)})).outputs
     assert [(output["name"], output["text"]) for output in outputs] == [
         ("stdout", "finished at 0xFF, <b at 0x1A>\n"),
         ("stderr", "to stderr\n"),
         ("stdout", "\x1b[31mred\x1b[0m\n"),
-        ("stderr", "WARNING:root:logged\n"),
+        ("stderr", "WARNING:root:logged\nValueError: caught\n"),
     ]
 
 

@@ -1,6 +1,7 @@
 """Each way in which a page can get an input is tracked, or else the page always executes."""
 
 import re
+import shutil
 
 import pytest
 import tiny
@@ -16,6 +17,7 @@ import glob, importlib.util, inspect, os, runpy, shutil, tempfile, traceback
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 import documented, listed, quiet
+tempfile.NamedTemporaryFile(dir=".").close()
 glob.glob("runs/*.csv"), list(Path("tree").rglob("*.txt")), os.listdir(), glob.glob("none/*")
 os.path.exists("flag"), Path("also").is_file(), os.path.getsize("sized"), glob.glob("literal")
 try:
@@ -31,7 +33,7 @@ open("printed.py").read(), inspect.getsource(listed), documented.docs(), quiet.t
 spec = importlib.util.spec_from_file_location("x", "loaded/by_path.py")
 spec.loader.exec_module(importlib.util.module_from_spec(spec))
 ThreadPoolExecutor().submit(Path("threaded").read_text).result()
-os.getenv("COURSE_TEST_SETTING")
+os.path.expandvars("$COURSE_TEST_SETTING"), os.path.expanduser("~")
 with tempfile.TemporaryDirectory() as scratch:
     shutil.copy("copied", scratch), os.listdir(scratch)"""
 FILES = {
@@ -100,10 +102,14 @@ def test_a_change_to_an_input_makes_the_page_stale(root, file, text, reason):
     assert found is None if reason is None else re.fullmatch(reason, found or "")
 
 
-def test_what_was_looked_for_in_vain_is_an_input(root, monkeypatch):
+def test_what_was_looked_for_in_vain_is_an_input(root, monkeypatch, tmp_path):
     paths = execute(root).inputs.paths
     absent = {name.removeprefix("in/") for name in paths if paths[name] == "absent"}
     assert absent >= {"flag", "also", "literal", "late.txt", "optional.py", "none/"}
+    assert "matplotlibrc" in absent
+    (tmp_path / "optional.py").touch()
+    monkeypatch.setattr("site.getsitepackages", lambda: [str(tmp_path)])
+    assert why_stale(root) == "optional is now installed"
     monkeypatch.setenv("COURSE_TEST_SETTING", "1")
     assert why_stale(root) == "the environment variable COURSE_TEST_SETTING is now set"
 
@@ -133,7 +139,18 @@ def test_a_module_that_checks_its_inputs_is_not_tracked(tmp_path):
     page = cell("import loader\nloader.load()")
     stored = execute(tiny.make(tmp_path, {PAGE: page, "in/loader.py": loader, "in/d": ""}))
     assert list(stored.inputs.modules) == ["in/loader.py"]
-    assert not (stored.inputs.paths or stored.inputs.untracked)
+    assert list(stored.inputs.paths) == ["in/matplotlibrc"] and not stored.inputs.untracked
+
+
+def test_a_checkpoint_is_an_output_and_must_match_results_from_another_copy(tmp_path):
+    code = "import torch\ntorch.save(1, 'm.pt'), torch.load('m.pt'), torch.save(2, 'm.pt')"
+    root = tiny.make(tmp_path, {PAGE: cell(code)})
+    execute(root)
+    assert why_stale(root) is None
+    (root / "in/m.pt").write_text("from before a pull")
+    assert why_stale(root) is None
+    shutil.rmtree(root / ".course")
+    assert why_stale(root) == "in/m.pt is not as it last wrote it"
 
 
 def test_an_untracked_page_executes_once_in_each_build_or_render(tmp_path):
@@ -153,9 +170,10 @@ def test_an_untracked_page_executes_once_in_each_build_or_render(tmp_path):
 def test_a_page_shows_what_a_later_page_writes(tmp_path):
     writer = cell("open('d.txt', 'w').write('VALUE1');")
     files = {"a.qmd": cell("print(open('d.txt').read())"), "b.qmd": writer, "d.txt": "VALUE0"}
+    files["also.qmd"] = cell("!cat d.txt")
     files["_quarto.yml"] = tiny.SETTINGS.replace(
         "website\n",
-        "website\n  render: [a.qmd, b.qmd]\n  post-render: python -m coursekit.finish\n",
+        "website\n  render: [a.qmd, also.qmd, b.qmd]\n  post-render: python -m coursekit.finish\n",
         1,
     )
     root = tiny.make(tmp_path, files)
@@ -163,7 +181,8 @@ def test_a_page_shows_what_a_later_page_writes(tmp_path):
         (root / "b.qmd").write_text(writer.replace("VALUE1", value))
         build(root)
         assert value in (root / "_site/a.html").read_text("utf-8")
-        assert run(root, "course", "status").returncode == 0
+        assert value in (root / "_site/also.html").read_text("utf-8")
+        assert run(root, "course", "status").stdout.startswith("also.qmd: it executes on every")
     (root / "b.qmd").write_text(writer.replace("VALUE1", "VALUE3"))
     done = run(root, "quarto", "render")
     assert done.returncode and "a.qmd: d.txt changed after it was rendered" in done.stdout
