@@ -176,6 +176,7 @@ def test_a_page_is_the_same_whether_or_not_it_trained_and_fresh_trains_again(roo
     trained = staleness.refresh(site, site.page("page.qmd"))
     assert staleness.refresh(site, site.page("page.qmd"), fresh=True) == trained
     assert "src/learner/parts/rate.py" in trained.inputs.modules
+    assert not trained.inputs.written
     assert runs(root) == 1
     assert list(Execution(site, ["page.qmd"], fresh=True)) == [("page.qmd", None)]
     assert runs(root) == 2

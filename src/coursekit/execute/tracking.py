@@ -44,6 +44,7 @@ class Tracker:
         self.recording = [self.inputs]
         self.replaced: set[str] = set()  # paths whose earlier contents cannot have been read
         self.modified: set[str] = set()
+        self.written: set[str] = set()  # those of `replaced` that the page put in the site
         self.appended: dict[str, str] = {}  # the state before the page added to it
         self.variables = {SHARED_CACHE_VARIABLE, "HOME", "USERPROFILE"}  # and those that it sets
         self.read_on_import: dict[str, dict[str, str]] = {}  # by the file of the module that read
@@ -94,8 +95,8 @@ class Tracker:
             if may_have_written and (now := state(self.root, name)) != before:
                 self._untracked(f"it changes {name} after looking at it")
                 self.inputs.paths[name] = now
-        for name in sorted(self.replaced):
-            if not is_outside(name) and path_of(self.root, name).is_file():
+        for name in sorted(self.written):
+            if path_of(self.root, name).is_file():
                 self.inputs.written[name] = state(self.root, name)
         return self.inputs
 
@@ -175,6 +176,8 @@ class Tracker:
             self.modified |= {name, f"{name}/", f"{Path(name).parent.as_posix()}/"}
             if replaces:
                 self.replaced.add(name)
+                if not (is_outside(name) or self._caller.is_housekeeping):
+                    self.written.add(name)
 
     def _open(self, path: object, _: object, flags: int) -> None:
         if isinstance(path, str) and Path(path).is_dir():  # which `tempfile` reports as opened
