@@ -200,7 +200,7 @@ def test_figures_fit_a_phone_and_pass_axe(page, site, address, scheme):
 def test_the_still_picture_stays_if_the_frames_cannot_be_had(page, address):
     page.route("**/*_files/*.json", lambda route: route.fulfill(status=404))
     page.goto(address)
-    with page.expect_console_message(lambda message: "still picture" in message.text):
+    with page.expect_console_message(lambda message: "not be made interactive" in message.text):
         page.locator("#fig-curves").scroll_into_view_if_needed()
     expect(page.locator("#fig-curves img")).to_be_visible()
     expect(page.locator(".explorer")).to_have_count(0)

@@ -19,7 +19,7 @@ while [ $# -gt 1 ]; do
   if [ "$1" = --prefix ] || [ "$1" = venv ]; then
     mkdir -p "$2/bin"
     [ "$1" = venv ] || mkdir "$2/conda-meta"
-    for name in python course ruff mypy pytest; do cp "$0" "$2/bin/$name"; done
+    for name in python course ruff mypy lint-imports pytest; do cp "$0" "$2/bin/$name"; done
   fi
   shift
 done
@@ -73,7 +73,7 @@ def test_the_first_manager_found_makes_the_environment_once(machine, managers):
     assert course == ["course", "build", "a page.qmd"]
 
     machine.course("test", "-k", "a or b")
-    assert machine.programs == ["ruff", "ruff", "mypy", "pytest"]
+    assert machine.programs == ["ruff", "ruff", "mypy", "lint-imports", "pytest"]
     assert machine.calls[-1][-2:] == ["-k", "a or b"]
     assert machine.course("run", "bash", "-c", "exit 7").returncode == 7
 

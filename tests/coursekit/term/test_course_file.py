@@ -12,7 +12,7 @@ from outlines import FIRST, SECOND, TERM, numbers, site_with
 from sites import ROOT
 
 from coursekit.project import site_settings
-from coursekit.project.course_file import KEYS, read
+from coursekit.project.course_file import KEYS, SITE_KEYS, read
 from coursekit.project.outline import Outline, stem
 from coursekit.project.site import Site
 from coursekit.render import published, withheld_links
@@ -45,7 +45,7 @@ def test_the_shipped_examples_work_and_show_the_defaults(course):
 
 def test_every_key_is_read_and_documented():
     fields = {field.alias for field in settings.Settings.model_fields.values()}
-    assert fields | set(site_settings.SITE_KEYS) == set(KEYS)
+    assert fields | set(SITE_KEYS) == set(KEYS)
     docs = (ROOT / "docs/teaching.md").read_text("utf-8")
     assert [key for key in KEYS if not re.search(f"`{key}[`:]", docs)] == []
 

@@ -92,7 +92,7 @@ def test_a_blog_s_wheel_is_enough_to_run_the_command(blog, tmp_path):
     ]
     subprocess.run([*pip, "--target", tmp_path / "lib", wheel], check=True)
     assert "mlcourse/style.py" in zipfile.ZipFile(wheel).namelist()
-    script = "from coursekit import cli, installed\n"
+    script = "from coursekit import cli\nfrom coursekit.project import installed\n"
     script += "print(installed.project_file('package.json')); cli.main()"
     done = run(tmp_path, sys.executable, "-c", script, "new", "b", PYTHONPATH=str(tmp_path / "lib"))
     assert str(tmp_path / "lib/coursekit/package.json") in done.stdout
