@@ -55,7 +55,7 @@ def test_it_builds_a_copy_of_the_course_and_runs_a_notebook_from_that(installed,
     notebook = (site / "_site" / LECTURE).with_suffix(".ipynb")
     code = f"""
 import pathlib, sys
-sys.path.append({str(ROOT / "tests")!r})
+sys.path.append({str(ROOT / "tests/helpers")!r})
 from notebooks import run_notebook
 print(run_notebook(pathlib.Path({str(notebook)!r}), pathlib.Path.cwd()))
 """
