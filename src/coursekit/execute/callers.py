@@ -79,11 +79,10 @@ class Callers:
         return caller
 
 
+@cache
 def _is_housekeeping(module: str, function: str) -> bool:
     if module == "inspect":  # which looks at every module's file to find the one that it wants
         return function in ("getmodule", "getframeinfo")
-    if module in ("posixpath", "ntpath"):  # which look at every folder above a path
-        return function == "realpath"
     return any(f"{module}.".startswith(f"{name}.") for name in HOUSEKEEPING)
 
 

@@ -195,6 +195,9 @@ class Tracker:
 
     def _probe(self, path: object, *_: Any) -> None:
         """Packages probe for programs and settings all over the machine, which is not an input."""
+        # `realpath` looks at every folder above a path, and torch calls it for each module.
+        if self.thread.frame.f_code.co_name in ("realpath", "_joinrealpath"):
+            return
         if (name := self._name(path)) is not None:
             is_elsewhere = name.startswith("~") or Path(name).is_absolute()
             if not (is_elsewhere and self._caller.packages - {"numpy"}):  # NumPy probes for data
