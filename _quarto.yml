@@ -73,6 +73,7 @@ format:
     theme:
       light: [src/coursekit/quarto/book.scss, src/coursekit/quarto/light.scss]
       dark: [src/coursekit/quarto/book.scss, src/coursekit/quarto/dark.scss]
+    filters: [src/coursekit/quarto/loading.lua]
     respect-user-color-scheme: true
     highlight-style: a11y
     toc: true

@@ -4,7 +4,8 @@ python -m benchmarks.loading
 
 The baseline is the same page and stored results in a Quarto website with the default theme and the
 same menus. What Quarto would fetch from other hosts is served beside it, which saves it the time to
-connect to them. Nothing executes. Leave the machine otherwise idle.
+connect to them. The server speaks HTTP/1.1. The lectures are built into `_site/` from their stored
+results. Leave the machine otherwise idle.
 """
 
 import gzip
@@ -34,8 +35,9 @@ from coursekit.render.engine import notebook
 
 # Much mathematics; many pictures; tables and several diagrams.
 LECTURES = ["07-logistic-regression", "13-generative-intro", "21-transformers"]
+# 1.6 Mbit/s down, in bytes a second, with the latency in milliseconds.
 LINE = {"offline": False, "latency": 150, "downloadThroughput": 200e3, "uploadThroughput": 94e3}
-# Under `node_modules/`, at the versions that Quarto asks another host for.
+# The versions that Quarto asks another host for.
 STOCK_LIBRARIES = ["mathjax@3", "jquery@3.5.1", "requirejs@2.3.6"]
 DIAGRAM = re.compile(r'```\{=html\}\n<pre class="diagram"[^>]*>(.*?)</pre>\n', re.DOTALL)
 
@@ -46,7 +48,8 @@ WATCH = """window.readable = (async () => {
   const isReady = (formula) => {
     const drawn = formula.querySelector(".katex-html, mjx-math");
     const fonts = [...document.fonts].filter(({ family }) => /KaTeX|MJX/.test(family));
-    return drawn && formula.offsetWidth >= 0 && fonts.some(({ status }) => status === "loaded") &&
+    formula.getBoundingClientRect(); // laying it out asks for its fonts
+    return drawn && fonts.some(({ status }) => status === "loaded") &&
       [...drawn.querySelectorAll(":not(:has(*))")].every((part) => {
         const { fontStyle, fontWeight, fontFamily } = getComputedStyle(part);
         const family = fontFamily.replace("MJXZERO, ", "").split(",")[0];

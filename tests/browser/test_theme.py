@@ -3,8 +3,19 @@
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
-from readers import DESK, PHONE, axe_faults, page_faults, switch_theme, visit, weight
+from readers import (
+    DESK,
+    HEAVIEST,
+    PHONE,
+    axe_faults,
+    fetched,
+    page_faults,
+    switch_theme,
+    visit,
+    weight,
+)
 from sites import build, make_site, serve
 
 pytestmark = pytest.mark.long
@@ -28,12 +39,29 @@ LABELS = """() => [...document.querySelectorAll(".diagram-box :is(.nodeLabel, sp
   })"""
 
 
+FAR = """---
+title: Far
+---
+
+[Above.]{style="display: block; height: 20000px"}
+
+![A line.](line.png){width=100 height=100}
+
+```{mermaid}
+flowchart LR
+  a --> b
+```
+"""
+
+
 def make(folder):
     written = {
         "index.qmd": "---\ntitle: Home\n---\n\n" + "Welcome.\n\n" * 40 + "## Contents\n",
         "lectures/01-everything.qmd": (PAGES / "everything.qmd").read_text("utf-8"),
         "diagrams.qmd": (PAGES / "diagrams.qmd").read_text("utf-8"),
+        "far.qmd": FAR,
     }
+    Image.new("RGB", (100, 100)).save(folder / "line.png")
     settings = make_site(folder, written) / "_quarto.yml"
     menu = "left: [{text: Lectures, href: 'index.qmd#contents'}]"
     settings.write_text(settings.read_text("utf-8").replace("left: []", menu), "utf-8")
@@ -183,8 +211,43 @@ def test_diagrams_print_in_the_light_theme(page, url):
     assert page.evaluate("printed") == "rgb(32, 36, 43)" != on_screen == page.evaluate(ink)
 
 
-def test_a_lecture_is_under_a_megabyte_as_a_host_sends_it(page, url):
-    assert weight(page, url + LECTURE).gzipped < 1_000_000
+def test_a_lecture_is_light_as_a_host_sends_it(page, url):
+    assert weight(page, url + LECTURE).gzipped < HEAVIEST
+
+
+@pytest.mark.parametrize("size", [DESK, PHONE])
+def test_the_usual_icons_need_no_font_and_others_get_it(page, url, size):
+    page.set_viewport_size(size)
+    visit(page, url + LECTURE)
+    assert not fetched(page, "bootstrap-icons.woff")
+    with page.expect_request("**/bootstrap-icons.woff*"):
+        page.locator("main").evaluate("(main) => (main.innerHTML = `<i class='bi bi-github'></i>`)")
+
+
+def test_the_fonts_of_formulas_do_not_wait_for_the_script_that_sets_them(page, url):
+    visit(page, url)
+    assert not fetched(page, "katex")
+    held = []
+    page.route("**/katex.min.js", lambda route: held.append(route))
+    with page.expect_response("**/KaTeX_Math-Italic.woff2"):
+        page.goto(url + LECTURE, wait_until="commit")
+    page.locator("main .math").first.wait_for()
+    held[0].continue_()
+    page.wait_for_function("document.documentElement.dataset.features === 'loaded'")
+    assert len(fetched(page, "KaTeX_Math-Italic")) == 1
+
+
+def test_far_figures_and_mermaid_wait_for_the_fonts_and_then_come_unasked(page, url):
+    held, asked = [], []
+    page.route("**/source-serif-4-latin-wght-normal.woff2", lambda route: held.append(route))
+    page.on("request", lambda request: asked.append(request.url))
+    with page.expect_response("**/figures.js"), page.expect_response("**/diagrams.js"):
+        page.goto(url + "far.html", wait_until="domcontentloaded")
+    page.wait_for_timeout(300)
+    assert not [address for address in asked if "mermaid" in address or ".png" in address]
+    held[0].continue_()
+    page.wait_for_function("document.querySelector('main img').naturalWidth > 0")
+    page.locator(".diagram-box svg").wait_for()
 
 
 @pytest.mark.parametrize(("path", "theme"), [("gone", "light"), ("lectures/a/b/c.html", "dark")])

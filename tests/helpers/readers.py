@@ -14,6 +14,7 @@ WCAG_21_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]
 COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 # A library, and what a page must have to deserve it.
 ON_DEMAND = {"/assets/mermaid/": ".diagram-box", "/assets/plot/": "[data-explorer]"}
+HEAVIEST = 800_000  # bytes, for a lecture's gzipped `weight`
 
 SETTLE = """async () => {
   await document.fonts.ready;
@@ -66,6 +67,12 @@ def visit(page, url):
     page.evaluate(SETTLE)
 
 
+def fetched(page, part):
+    """The addresses with `part` in them that the page has fetched."""
+    addresses = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
+    return [address for address in addresses if part in address]
+
+
 def switch_theme(page):
     """Press the theme's switch, and wait for its style sheet and for the diagrams."""
     paper = "getComputedStyle(document.body).backgroundColor"
@@ -100,9 +107,8 @@ def page_faults(page, url):
     page.set_viewport_size(PHONE)
     faults += [f"phone: {fault}" for fault in axe_faults(page)]
     faults += _sideways(page)
-    fetched = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
     for library, user in ON_DEMAND.items():
-        if any(library in address for address in fetched) and not page.locator(user).count():
+        if fetched(page, library) and not page.locator(user).count():
             faults.append(f"loads {library}, and does not use it")
     page.remove_listener("response", note_failure)
     return faults

@@ -2,7 +2,7 @@
 
 import pytest
 from decks import deck_faults
-from readers import page_faults, weight
+from readers import HEAVIEST, page_faults, weight
 from sites import ROOT, serve
 
 from coursekit.project.relations import is_lecture
@@ -29,7 +29,7 @@ def test_page(page, url, name):
 def test_weight(page, url, name):
     measured = weight(page, f"{url}{name}.html")
     print(f"{name}: {measured.raw:,} bytes, or {measured.gzipped:,} gzipped")
-    assert measured.gzipped < 1_000_000
+    assert measured.gzipped < HEAVIEST
 
 
 @pytest.mark.parametrize("name", LECTURES)

@@ -1,6 +1,6 @@
 // Draws Mermaid diagrams, in the colours of the current theme.
 
-import { isDark, loadScript, make, onThemeChange } from "./page.js";
+import { isDark, loadScript, make, onThemeChange, readable } from "./page.js";
 
 const FONT = '"Source Sans 3", sans-serif';
 const FONT_SIZE = 16;
@@ -98,7 +98,8 @@ async function update() {
   await prepare(LIGHT); // for print, since printing does not wait for a drawing
 }
 
-const library = window.mermaid?.render ?? loadScript("mermaid/mermaid.min.js"); // a post has it already
+// A post has the library already.
+const library = window.mermaid?.render ?? readable.then(() => loadScript("mermaid/mermaid.min.js"));
 await Promise.all([library, document.fonts.load(`${FONT_SIZE}px ${FONT}`)]);
 mermaid.initialize(settings(theme()));
 for (const { pre, source } of diagrams.filter(({ pre }) => pre.closest(".mind-map"))) {

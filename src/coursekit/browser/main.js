@@ -13,6 +13,7 @@ const features = {
   "#exercise-plan": "./exercises.js",
   "#post-list input": "./blog.js",
   ".post-body": "./post.js",
+  "img[loading=lazy][height]": "./figures.js",
   "[data-chart]": "./charts.js",
 };
 

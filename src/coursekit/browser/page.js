@@ -18,6 +18,14 @@ export function skipLink(textContent, target) {
   else document.body.prepend(link);
 }
 
+export const loaded = new Promise((done) => {
+  if (document.readyState === "complete") done();
+  else addEventListener("load", done);
+});
+
+/** Resolves once the page has its fonts too. Large downloads that can wait do so until then. */
+export const readable = loaded.then(() => document.fonts.ready);
+
 const loading = new Map();
 
 function load(tag, attributes, path) {

@@ -1,6 +1,8 @@
 // Keeps punctuation on the line of the formula before it, since a browser may break between them.
 
-if (document.readyState !== "complete") await new Promise((loaded) => addEventListener("load", loaded));
+import { loaded } from "./page.js";
+
+await loaded;
 
 for (const formula of document.querySelectorAll(".math.inline:has(.katex)")) {
   const after = formula.nextSibling;

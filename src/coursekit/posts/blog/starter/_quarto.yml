@@ -39,6 +39,7 @@ format:
     theme:
       light: [_course/book.scss, _course/light.scss]
       dark: [_course/book.scss, _course/dark.scss]
+    filters: [_course/loading.lua]
     respect-user-color-scheme: true
     highlight-style: a11y
     toc: true
