@@ -31,12 +31,13 @@ SETUP = """\
 set -euo pipefail
 cd "${{AUTOGRADER:-/autograder}}"
 apt-get update -qq
-apt-get install -y -qq python3-pip libseccomp2
+apt-get install -y -qq --no-install-recommends python3-pip libseccomp2
 # The image's own Python is too old, so uv gets one.
 python3 -m pip install --quiet --target tools uv
 tools/bin/uv venv --python {python} environment
-tools/bin/uv pip install --python environment --no-cache --torch-backend cpu \\
-  -r source/requirements.txt
+# Each submission has a new container, which would otherwise compile all that it imports.
+tools/bin/uv pip install --python environment --no-cache --compile-bytecode \\
+  --torch-backend cpu -r source/requirements.txt
 # Fail now, and not on a student's work, if the assignment cannot run here.
 bash source/run_autograder --self-test
 """
