@@ -90,10 +90,19 @@ class Reader:
             with tempfile.TemporaryDirectory() as folder:
                 work = Work(*document_html(_laid_out(submission, Path(folder)), self.macros))
             blocks = _blocks(work.html)
-            work.byline, work.answers = _byline(blocks), self._answers(blocks)
+            work.byline, work.answers = self._byline(blocks), self._answers(blocks)
         except (CourseError, OSError) as error:
             return Work(problem=f"Its written answers cannot be shown: {error}")
         return work
+
+    def _byline(self, blocks: list[Element]) -> str:
+        """What follows `Names:`, in its own paragraph or in a next one that the student wrote."""
+        for place, block in enumerate(blocks, 1):
+            if found := BYLINE.match(block.text_content()):
+                below = (b.text_content() for b in blocks[place:][:1] if not self._is_given(b))
+                lines = AFTER_BYLINE.sub("", found[1].strip() or next(below, "")).split("\n")
+                return ", ".join(filter(None, (line.strip(" ,") for line in lines)))[:300]
+        return ""
 
     def _answers(self, blocks: list[Element]) -> dict[str, Answer]:
         answers: dict[str, Answer] = {}
@@ -180,14 +189,3 @@ def _is_output(block: Element) -> bool:
 
 def _words(block: Element) -> str:
     return re.sub(r"[\W_]+", "", block.text_content())
-
-
-def _byline(blocks: list[Element]) -> str:
-    """What follows `Names:`, in its own paragraph or in the next."""
-    texts = [block.text_content() for block in blocks]
-    for text, following in zip(texts, [*texts[1:], ""], strict=True):
-        if found := BYLINE.match(text):
-            names = found[1] if found[1].strip() else following
-            lines = AFTER_BYLINE.sub("", names).split("\n")
-            return ", ".join(filter(None, (line.strip(" ,") for line in lines)))[:300]
-    return ""

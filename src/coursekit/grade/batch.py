@@ -43,7 +43,7 @@ def grade(
         if csv:
             report.require_place(site, csv, "--csv")
             if csv.exists():
-                table.read(csv)  # marks that cannot be kept are a reason to stop now
+                table.read_any(csv)  # marks that cannot be kept are a reason to stop now
         results = [Result(submission) for submission in found]
         try:
             with preparation.prepared(

@@ -35,6 +35,12 @@ class Identity(NamedTuple):
     file: PurePath  # as the student named it
     order: int  # higher for a later upload, or 0 if the system does not say
 
+    @property
+    def key(self) -> str:
+        """The same for all of one student's files."""
+        dated = 0 < self.order <= 31  # as in ada_2027_10_05.py, where the name is all that differs
+        return (self.student.name if dated else "") + (self.student.id or self.student.name)
+
 
 def identify(path: PurePath) -> Identity | None:
     """By the outermost part of the path that a system has named."""

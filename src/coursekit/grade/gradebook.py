@@ -36,13 +36,13 @@ def write(
     if not (rows := table.read(marks)):
         raise CourseError(
             f"{marks.name} is not a table from `course grade`, or has lost one of these columns: "
-            f"{', '.join(table.NEEDED)}."
+            f"{', '.join(table.NEEDED)}. If an earlier version wrote it, grade again over it."
         )
     assignment = find(site, next((row["assignment"] for row in rows if row["assignment"]), ""))
-    roster = rosters.read(export, column)
+    roster = rosters.read(export, column or assignment.title)
     factor = _factor(assignment, roster, scale)
     grades = _grades(assignment, rows, roster, marks.name)
-    if out.exists() and (out.samefile(export) or out.samefile(marks) or table.read(out)):
+    if out.exists() and (out.samefile(export) or out.samefile(marks) or table.read_any(out)):
         raise CourseError(f"--out would replace {out}. Give another name.")
     report.require_place(site, out, "--out")
     lines = list(_remarks(grades, roster, marks.parent))
@@ -85,9 +85,9 @@ def _grades(assignment: Assignment, rows: list[Row], roster: Roster, file: str) 
     limits = {"total": total(assignment.automatic)} | {
         q.name: q.points for q in assignment.questions
     }
-    grades, faults, seen = [], [], dict[str, int]()
+    grades, faults, seen, groups = [], [], dict[str, int](), table.Groups(rows)
     for row in rows:
-        marks, problems = _marks(row, rows, limits)
+        marks, problems = _marks(row, groups, limits)
         problems = list(_on_grading(assignment, row)) or problems
         key, named = sheets.as_id(row["ID"]), exports.identify(PurePath(row["file"]))
         if not key:
@@ -103,7 +103,7 @@ def _grades(assignment: Assignment, rows: list[Row], roster: Roster, file: str) 
         if problems:
             faults += [f"{file}, row {row.number}, {table.label(row)}: {p}." for p in problems]
         else:
-            comment = "\n".join(table.typed(row, rows, "comment"))
+            comment = "\n".join(groups.typed(row, "comment"))
             grades.append(Grade(row, students[key][0], marks, comment))
     if faults:
         raise CourseError(report.printable("\n".join([*faults, "Nothing was written."])))
@@ -123,11 +123,11 @@ def _on_grading(assignment: Assignment, row: Row) -> Iterator[str]:
 
 
 def _marks(
-    row: Row, rows: list[Row], limits: dict[str, Fraction]
+    row: Row, groups: table.Groups, limits: dict[str, Fraction]
 ) -> tuple[dict[str, Fraction], list[str]]:
     marks, problems = {}, []
     for column, limit in limits.items():
-        cells = table.typed(row, rows, column)
+        cells = groups.typed(row, column)
         if not cells:
             problems.append(f"{column} is missing")
         elif cells[1:]:

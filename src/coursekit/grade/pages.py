@@ -130,17 +130,25 @@ def _save_whole(entry: Entry, files: Path, number: int) -> str:
 
 
 def _articles(question: str, entries: list[Entry], links: list[str]) -> Iterator[str]:
-    """One for each student, or for each group whose answers are identical."""
-    rows = [row for row, _, _ in entries]
-    for (row, work, main), link in zip(entries, links, strict=True):
-        if (group := table.sharing(row, rows, question))[0] is not row:
+    """One for each student, or group whose answers are identical. Those to mark come first."""
+    groups = table.Groups([row for row, _, _ in entries])
+
+    def has_changed(row: Row) -> bool:
+        group = groups.sharing(row, question)
+        return any(re.search(rf"{question}\b", each["changed"]) for each in group)
+
+    def is_marked(each: tuple[Entry, str]) -> bool:
+        return bool(groups.typed(row := each[0][0], question)) and not has_changed(row)
+
+    for (row, work, main), link in sorted(zip(entries, links, strict=True), key=is_marked):
+        if (group := groups.sharing(row, question))[0] is not row:
             continue
         parts = [f"<article><h2>{escape(' · '.join(map(table.label, group)))}</h2>"]
         if len(group) > 1:
             parts.append("<p><em>One answer for the group. Type its mark in any one row.</em></p>")
-        if any(re.search(rf"{question}\b", each["changed"]) for each in group):
+        if has_changed(row):
             parts.append("<p><mark>This answer has changed since it was last graded.</mark></p>")
-        if marks := table.typed(row, rows, question):
+        if marks := groups.typed(row, question):
             parts.append(f"<p><em>Mark so far: {escape(' or '.join(marks))}</em></p>")
         if not (answer := work.answers.get(question)):
             parts.append(f"<p><em>{question} was not found. Look in the file.</em></p>")

@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import count
 from pathlib import Path
 
-from coursekit.grade import pages, sheets, table
+from coursekit.grade import pages, regrading, sheets, table
 from coursekit.grade.answers import Work
 from coursekit.grade.assignment import Assignment
 from coursekit.grade.marking import Mark
@@ -49,6 +49,9 @@ def _row(assignment: Assignment, result: Result) -> Row:
     # Where an answer was not found, any change to the file may be a change to the answer.
     whole = "none" if submission.main.fault else digests.of_file(submission.main.path)
     answers = (work.answers.get(question.name) for question in assignment.questions)
+    place = digests.digest(os.fsencode(submission.main.whole.resolve()))
+    known = {f"q{n}": answer.digest if answer else whole for n, answer in enumerate(answers, 1)}
+    known |= {"file": whole, "at": place}
     student = submission.student
     cells = {
         "file": submission.name,
@@ -60,9 +63,7 @@ def _row(assignment: Assignment, result: Result) -> Row:
         "group": work.byline,
         **dict.fromkeys([*(q.name for q in assignment.questions), *table.TYPED, "changed"], ""),
         "assignment": assignment.name,
-        "answers": " ".join(
-            f"q{n}={(a.digest if a else whole)[:8]}" for n, a in enumerate(answers, 1)
-        ),
+        "answers": " ".join(f"{name}={digest[:8]}" for name, digest in known.items()),
     }
     return Row({column: as_text(cell) for column, cell in cells.items()})
 
@@ -132,9 +133,8 @@ def require_place(site: Site, path: Path, option: str, suffix: str = ".csv") -> 
 def save(site: Site, assignment: Assignment, results: list[Result], path: Path) -> Iterator[str]:
     """Write the table, feedback and marking pages, and say what was done. Nothing is lost."""
     rows = [_row(assignment, result) for result in results]
-    earlier = (table.read(path) if path.exists() else None) or []
-    if any(row["assignment"] == assignment.name for row in earlier):
-        yield from table.carry_over(earlier, rows)
+    if path.exists():
+        yield from _keep_typed(assignment, path, rows)
     texts = [feedback(assignment, result) for result in results]
     texts += [saved_feedback(path.parent, row) for row in rows[len(results) :]]
     if _is_taken(path):
@@ -156,7 +156,7 @@ def save(site: Site, assignment: Assignment, results: list[Result], path: Path) 
         names = (folder / (f"{stem} ({n}).txt" if n > 1 else f"{stem}.txt") for n in count(1))
         file = next(name for name in names if not name.exists())
         file.write_text(text, "utf-8")
-        row["feedback"] = f"./{folder.name}/{file.name}"
+        row[table.FEEDBACK] = f"./{folder.name}/{file.name}"
     columns = list(dict.fromkeys(column for row in rows for column in row))
     path.write_bytes(sheets.written(rows, columns).encode("utf-8-sig"))  # Excel needs the mark
     hidden = [hide_from_git(path), hide_from_git(folder)]
@@ -170,10 +170,23 @@ def save(site: Site, assignment: Assignment, results: list[Result], path: Path) 
     yield f"The grades are in {path}, and the feedback is in {folder}.{aside}"
 
 
+def _keep_typed(assignment: Assignment, path: Path, rows: list[Row]) -> Iterator[str]:
+    """From the table that is there, unless it is another assignment's."""
+    if earlier := table.read(path):
+        if any(row["assignment"] == assignment.name for row in earlier):
+            yield from regrading.carry_over(earlier, rows)
+    elif earlier := table.read_any(path):
+        # Only its feedback names the assignment, as in "Assignment 3 · Logistic regression".
+        texts = (file.read_text("utf-8-sig", "replace") for file in _outputs(path)[1].glob("*.txt"))
+        title = next(texts, assignment.title).partition("\n")[0]
+        if title.partition(" · ")[0] == assignment.title.partition(" · ")[0]:
+            yield from regrading.copy_beside(earlier, rows)
+
+
 def saved_feedback(folder: Path, row: Row) -> str:
     """The feedback that a row of the table in this folder names, or nothing if it is not there."""
-    path = folder / row["feedback"]
-    is_ours = re.fullmatch(r"\./[^/\\]+-feedback/[^/\\]+\.txt", row["feedback"])
+    path = folder / row[table.FEEDBACK]
+    is_ours = re.fullmatch(r"\./[^/\\]+-feedback/[^/\\]+\.txt", row[table.FEEDBACK])
     return path.read_text("utf-8-sig", "replace") if is_ours and path.is_file() else ""
 
 

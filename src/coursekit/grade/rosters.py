@@ -20,9 +20,9 @@ class Canvas:
     IDENTITY_AFTER = ("Integration ID", "Root Account", "Section")
     ASSIGNMENT = re.compile(r"(.*?)\s*\(\d+\)")
 
-    def __init__(self, rows: list[Row], column: str | None) -> None:
+    def __init__(self, rows: list[Row], column: str) -> None:
         titles = {name: found[1] for name in rows[0] if (found := self.ASSIGNMENT.fullmatch(name))}
-        wanted = sheets.plain(column or "")
+        wanted = sheets.plain(column)
         named = [n for n, title in titles.items() if wanted in map(sheets.plain, (n, title))]
         named = named or [n for n in titles if re.match(rf"{re.escape(wanted)}\b", sheets.plain(n))]
         if len(named) != 1 or not wanted:
@@ -79,7 +79,7 @@ class Moodle:
     COMMENTS = "Feedback comments"
     IDENTITY = ("Full name", "Status", "Grade can be changed", "Scale", COMMENTS)
 
-    def __init__(self, rows: list[Row], column: str | None) -> None:
+    def __init__(self, rows: list[Row], column: str) -> None:
         """A worksheet is for one assignment, so there is no column to choose."""
         if "Scale" in rows[0]:
             raise CourseError("Moodle grades this assignment on a scale. Set its type to Point.")
@@ -112,7 +112,7 @@ class Moodle:
         return f"{folder}/feedback.txt", text.encode(), True
 
 
-def read(path: Path, column: str | None) -> Canvas | Moodle:
+def read(path: Path, column: str) -> Canvas | Moodle:
     if rows := sheets.read(path, Moodle.NEEDED, Moodle.IDENTITY):
         return Moodle(rows, column)
     if rows := sheets.read(path, Canvas.NEEDED, Canvas.IDENTITY + Canvas.IDENTITY_AFTER):

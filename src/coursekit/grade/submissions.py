@@ -11,7 +11,7 @@ from typing import Any
 
 from coursekit.grade import exports
 from coursekit.grade.assignment import Assignment
-from coursekit.grade.exports import Student
+from coursekit.grade.exports import Identity, Student
 from coursekit.grade.handed import Handed, plain
 from coursekit.grade.reading import KINDS
 from coursekit.grade.unpacking import files_of
@@ -93,10 +93,10 @@ def _by_system(files: list[Handed]) -> tuple[list[tuple[Student, list[Handed]]],
     for student, name, order in named.values():
         if student.system == "Canvas" and order:
             numbered[student.id, order].add((student.name, name.parts[0]))
+    named = _without_lookalikes(named)
     students: dict[tuple[str, str], tuple[Student, list[Handed]]] = {}
-    for file, (student, name, order) in sorted(named.items(), key=lambda each: each[1].order):
-        dated = 0 < order <= 31  # as in ada_2027_10_05.py, where the name is all that differs
-        key = student.system, (student.name if dated else "") + (student.id or student.name)
+    for file, found in sorted(named.items(), key=lambda each: each[1].order):
+        (student, name, order), key = found, (found.student.system, found.key)
         known = listed.get(f"submission_{student.id}") if key[0] == "Gradescope" else student
         if known and len(numbered[student.id, order]) <= 1:
             file.local, file.order = name, order
@@ -105,8 +105,23 @@ def _by_system(files: list[Handed]) -> tuple[list[tuple[Student, list[Handed]]],
     return list(students.values()), [file for file in files if file not in placed]
 
 
+def _without_lookalikes(named: dict[Handed, Identity]) -> dict[Handed, Identity]:
+    """Canvas puts a class in one folder, so ada/hw_3_1_a.py and bo/hw_3_1_a.py are not its."""
+    keys, folders = defaultdict(set), defaultdict(set)
+    for file, found in named.items():
+        if found.student.system == "Canvas":
+            folder = file.whole.parents[len(found.file.parts) - 1]
+            keys[folder].add(found.key)
+            folders[found.key].add(folder)
+    alone = {k for k, its in folders.items() if len(its) > 1 and all(keys[f] == {k} for f in its)}
+    return {file: found for file, found in named.items() if found.key not in alone}
+
+
 def _by_folder(files: list[Handed], top: bool) -> Iterator[list[Handed]]:
-    """A folder with one piece of work is one student's. Any other is a class's."""
+    """A folder with one piece of work is one student's. Any other is a class's.
+
+    So hw.ipynb and hw (1).ipynb are a row each, since they may be two students' downloads.
+    """
     depth = len(os.path.commonprefix([file.local.parts[:-1] for file in files]))
     folders = defaultdict(list)
     for file in files:
@@ -114,12 +129,11 @@ def _by_folder(files: list[Handed], top: bool) -> Iterator[list[Handed]]:
         folders[file.local.parts[0] if file.local.parent.parts else ""].append(file)
     in_use = [name for name, folder in folders.items() if any(map(_could_be_work, folder))]
     works = [file for file in files if _is_work(file, files, top)]
-    if top:  # here, hw.ipynb and hw (1).ipynb are two students' downloads
+    if top:
         one_student = len(works) == 1 and (len(in_use) == 1 or works[0] in folders[""])
     else:
         candidates = works or [file for file in files if file.is_code]
-        pieces = {f.original for f in candidates if f.problem or f.answers}
-        one_student = len(pieces) <= 1
+        one_student = sum(bool(file.problem or file.answers) for file in candidates) <= 1
     if one_student:
         yield files
         return

@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sites import serve
 
-from coursekit.grade import gradebook, sheets, table
+from coursekit.grade import gradebook, regrading, sheets
 from coursekit.project.site import Site
 from coursekit.util.errors import CourseError
 
@@ -160,6 +160,13 @@ def test_another_maximum_or_an_unclear_column_is_refused(site):
     assert scaled == ["5.00", "5", "EX", "0.37", "0.88", ""]
 
 
+def test_a_column_with_the_pages_title_need_not_be_named(site):
+    with pytest.raises(CourseError, match="--column must name one"):
+        upload(site, column=None)
+    write(site, {"canvas.csv": CANVAS.replace("Small sums (", "Assignment 1 · Small sums (")})
+    assert upload(site, column=None)[1]["Assignment 1 · Small sums (71)"] == "17"
+
+
 @pytest.mark.parametrize("delimiter", ";\t")
 def test_both_files_as_a_spreadsheet_saves_them(site, delimiter):
     for name in ("grades.csv", "canvas.csv"):
@@ -185,12 +192,19 @@ def test_grading_again_keeps_what_was_typed_and_says_what_changed(site):
         site / "late", {"ada_LATE_101_9010_hw-1.ipynb": answered("Ada and Bo", "New.", "It rises.")}
     )
     write(site / "late", {"eve_LATE_105_9011_hw.ipynb": answered("", "Because.")})
+    write(site / "late", {"di_104_9004_report.pdf": "%PDF-1.4"})
     said = grade(site, "late", "--csv", "grades.csv").stdout
     assert "ada (101) has changed the answer to Question 1.\n" in said
     rows = {row["ID"]: row for row in read(site / "grades.csv")}
     assert [row["changed"] for row in rows.values()] == ["Question 1", "", "", "", ""]
     assert (rows["103"]["marker"], rows["103"]["comment"]) == ("Sam", "- Too short")
-    assert "has changed" in (site / "grades-marking/question-1.html").read_text("utf-8")
+    shown = (site / "grades-marking/question-1.html").read_text("utf-8")
+    assert re.findall(r"<article><h2>(\w+)|(has changed)", shown) == [
+        ("ada", ""),
+        ("", "has changed"),
+        ("eve", ""),
+        ("di", ""),
+    ]
     type_in(site / "grades.csv", {"101": {"Question 1": "0"}})
     type_in(site / "grades.csv", {"105": {"Question 1": "0", "Question 2": "0"}})
     assert grades(site) == GRADES | {"101": "16.5", "105": "15"}
@@ -227,19 +241,10 @@ def test_an_export_may_have_a_very_long_cell(site):
 
 
 def regraded(old, new):
-    usual = {"file": "hw.ipynb", "total": "5", "ID": "", "answers": "q1=aa", "Question 1": ""}
+    usual = {"file": "hw.ipynb", "total": "5", "ID": "", "answers": "q1=aa file=bb at=cc"}
     rows = [sheets.Row(usual | new)]
-    said = "\n".join(table.carry_over([sheets.Row(usual | old)], rows))
+    said = "\n".join(regrading.carry_over([sheets.Row(usual | old)], rows))
     return rows, said
-
-
-def test_another_students_file_of_the_same_name_gets_its_own_row():
-    ada = {"ID": "101", "group": "Ada", "Question 1": "1"}
-    rows, _ = regraded(ada, {"group": "Bo", "total": "2"})
-    found = [(row["ID"], row["total"], row["Question 1"]) for row in rows]
-    assert found == [("", "2", ""), ("101", "5", "1")]
-    [row], _ = regraded(ada, {"group": "Ada Lovelace", "total": "2"})
-    assert (row["ID"], row["total"], row["Question 1"]) == ("101", "2", "1")
 
 
 def test_an_id_that_was_corrected_is_kept():

@@ -69,7 +69,7 @@ CLASSES = {
         ["HW_bo_attempt_2027-01-05-11-00-00_my_powers.py", "HW_bo_attempt_2027-01-05-11-00-00.txt"],
     ],
     "a folder each": [
-        ["ada/hw (1).ipynb", "ada/hw.ipynb", "ada/scratch.ipynb", "ada/data/best.csv"],
+        ["ada/hw.ipynb", "ada/scratch.ipynb", "ada/data/best.csv"],
         ["bo/report.pdf"],
         ["cy/my_powers.py", "cy/notes.txt"],
     ],
@@ -85,6 +85,12 @@ CLASSES = {
     "anybody's module": [["ada.ipynb"], ["bo.ipynb"], ["my_powers.py"]],
     "not Gradescope's": [["submission_3/ada.ipynb"], ["submission_3/bo.ipynb"]],
     "downloads": [["hw.ipynb"], ["hw (1).ipynb"]],
+    "downloads in a folder": [["ada.ipynb"], ["late/hw.ipynb"], ["late/hw (1).ipynb"]],
+    "one name, as Canvas might give": [["ada/hw_3_1_final.ipynb"], ["bo/hw_3_1_final.ipynb"]],
+    "Canvas, in two folders": [
+        ["late/ada_LATE_101_9010_hw.ipynb", "first/ada_101_9001_hw.ipynb"],
+        ["first/bo_102_9002_hw.ipynb"],
+    ],
     "numbers that are not Canvas's": [
         *[["hw_3_2027_ada.ipynb"], ["hw_3_2027_bo.ipynb"]],
         *[["cy_2027_10_15.ipynb"], ["di_2027_11_02.ipynb"]],

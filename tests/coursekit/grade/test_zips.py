@@ -38,7 +38,9 @@ def test_a_zip_is_graded_as_its_folder_is(tmp_path):
     grade(site, "class", "--csv", "folder.csv")
     table = rows(site / "zip.csv")
     for name, row in rows(site / "folder.csv").items():
-        assert table.pop(name) == row | {"feedback": row["feedback"].replace("folder", "zip", 1)}
+        same = {column: cell.partition(" at=")[0] for column, cell in table.pop(name).items()}
+        same["feedback file"] = same["feedback file"].replace("zip", "folder", 1)
+        assert same == row | {"answers": row["answers"].partition(" at=")[0]}
     assert not table
     table = rows(site / "zip.csv")
     assert {name: row["total"] for name, row in table.items()} == {
@@ -78,3 +80,9 @@ def test_a_student_with_no_code_gets_a_row_that_says_so(tmp_path):
     assert {name: row["notes"] for name, row in rows(site / "grades.csv").items()} == {
         name: f"{name} came with no .ipynb, .qmd, .py file." for name in names
     }
+
+
+def test_two_students_zips_in_a_folder_may_hold_files_of_one_name(tmp_path):
+    names = ["a/ada.zip", "a/bo.zip", "b/cy.zip"]
+    faults, _ = found(tmp_path, dict.fromkeys(names, zipped({"hw.ipynb": WORK})))
+    assert list(faults) == [f"{name}/hw.ipynb" for name in names]
