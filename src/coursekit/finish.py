@@ -7,6 +7,7 @@ from pathlib import Path
 from coursekit.build.post_render import finish
 from coursekit.execute import staleness
 from coursekit.execute.page_queue import BUILD
+from coursekit.project import copies
 from coursekit.project.site import CHAPTERS, Site
 from coursekit.util import scripts
 from coursekit.util.errors import CourseError
@@ -15,7 +16,7 @@ from coursekit.util.errors import CourseError
 def main() -> None:
     site = Site.holding(Path.cwd())
     output = (site.root / os.environ["QUARTO_PROJECT_OUTPUT_DIR"]).resolve()
-    if output == site.root / CHAPTERS:  # which are no website
+    if output == site.root / CHAPTERS or copies.is_copy():  # no website, or only part of one
         return
     written = {
         (site.root / f).resolve() for f in os.environ["QUARTO_PROJECT_OUTPUT_FILES"].split("\n")

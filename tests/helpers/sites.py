@@ -1,5 +1,6 @@
 """Small sites for tests, made with the project's own settings, library and tooling."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -50,6 +51,14 @@ def build(site, *arguments):
     done = run(site, "course", "build", *arguments)
     assert done.returncode == 0, done.stdout
     return done.stdout
+
+
+def contents(site):
+    """The files of a built site that has a listing, in a form to compare."""
+    files = {path.relative_to(site).as_posix(): path for path in site.rglob("*") if path.is_file()}
+    found = {name: path.read_bytes() for name, path in files.items()}
+    listings = sorted(json.loads(found["listings.json"]), key=str)
+    return found | {"listings.json": listings}
 
 
 class Host(SimpleHTTPRequestHandler):

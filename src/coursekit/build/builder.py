@@ -8,8 +8,9 @@ from pathlib import Path
 from filelock import BaseFileLock, Timeout
 
 from coursekit.assets import browser_files
-from coursekit.build import book_copy, manifest, post_render, quarto_render
+from coursekit.build import book_copy, manifest, post_render, quarto_render, side_by_side
 from coursekit.build.manifest import Manifest
+from coursekit.build.quarto_render import START_COST_IN_PAGES
 from coursekit.execute import results, staleness
 from coursekit.execute.page_queue import Execution
 from coursekit.project import unpublished
@@ -18,8 +19,6 @@ from coursekit.render import revision
 from coursekit.term.prepare import prepare
 from coursekit.util.errors import CourseError
 
-# Starting Quarto for one page takes about as long as this many pages of a whole render.
-START_COST_IN_PAGES = 3
 MOST_ROUNDS = 8  # of pages that write what other pages read
 
 
@@ -63,9 +62,7 @@ class Build:
         built = old.pages if old and not (from_scratch or now.changes_every_page(site, old)) else {}
         shutil.rmtree(self.new, ignore_errors=True)
         if not self.only and START_COST_IN_PAGES * len(self._changed(built)) > len(self.published):
-            with quarto_render.running(site, self.new) as render:
-                self._execute(execution, on_failure=render.stop)
-                render.wait()
+            self._render_all(execution, list(now.files))
         else:
             self._execute(execution)
             if site.output.is_dir():
@@ -88,6 +85,17 @@ class Build:
             results.prune(site)
         for line in execution.slowest():
             print(line)
+
+    def _render_all(self, execution: Execution, files: list[str]) -> None:
+        """One run of Quarto follows the pages as they execute. If none must, several share them."""
+        if not execution.waiting and side_by_side.is_quicker(self.site, files):
+            if side_by_side.render(self.site, self.new, files):
+                return
+            print("That failed in a copy of the site. Trying the site itself.", file=sys.stderr)
+            shutil.rmtree(self.new, ignore_errors=True)
+        with quarto_render.running(self.site, self.new) as render:
+            self._execute(execution, on_failure=render.stop)
+            render.wait()
 
     def _catch_up(self, executed: list[str]) -> None:
         """Execute and render again each page whose input a later page has written."""

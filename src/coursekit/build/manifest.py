@@ -93,11 +93,15 @@ def _shared_digest(site: Site) -> str:
     return digest(repr([headers, code, tools, site.pins]).encode())
 
 
+def renders_only_pages(site: Site) -> bool:
+    """Whether the render list can match no Markdown file or notebook that is left to Quarto."""
+    patterns = site.quarto.get("project", {}).get("render", ["."])
+    return all(p[0] == "!" or p.endswith((".qmd", "lectures/*.ipynb")) for p in patterns)
+
+
 def _is_inert(site: Site, name: str) -> bool:
     project, suffix = site.quarto.get("project", {}), Path(name).suffix
-    patterns = [pattern for pattern in project.get("render", ["."]) if pattern[0] != "!"]
-    ours = (".qmd", "lectures/*.ipynb")
-    rendered = suffix in (".md", ".ipynb") and not all(p.endswith(ours) for p in patterns)
+    rendered = suffix in (".md", ".ipynb") and not renders_only_pages(site)
     copied = "resources" in project or (site.output / name).exists()
     if name in str(site.quarto):  # such as a script that runs before each render
         return False

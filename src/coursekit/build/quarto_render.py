@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from coursekit.execute.page_queue import BUILD
+from coursekit.project.copies import ORIGINAL
 from coursekit.project.page import RENDERED
 from coursekit.project.site import Site
 from coursekit.util import scripts
@@ -16,18 +17,21 @@ from coursekit.util.errors import CourseError
 from coursekit.util.programs import end, program
 
 NEARLY_FULL = 100_000_000  # bytes
+QUIET = ("--log-level", "warning")
+# Starting Quarto for one page takes about as long as this many pages of a whole render.
+START_COST_IN_PAGES = 3
 
 
 class Render:
-    """A `quarto render` that runs in the background."""
+    """A `quarto render` that runs in the background, in the site or in a `copy` of it."""
 
-    def __init__(self, site: Site, output: Path, *arguments: str) -> None:
-        self.root = site.root
-        folder = output.relative_to(site.root).as_posix()
+    def __init__(self, site: Site, output: Path, *arguments: str, copy: Path | None) -> None:
+        self.root = copy or site.root
+        folder = output.relative_to(self.root).as_posix()
         self.process = subprocess.Popen(
             [program("quarto"), "render", *arguments, "--output-dir", folder],
-            cwd=site.root,
-            env=os.environ | {BUILD: str(os.getpid())},
+            cwd=self.root,
+            env=os.environ | {BUILD: str(os.getpid()), ORIGINAL: str(site.root) if copy else ""},
         )
 
     def wait(self) -> None:
@@ -43,8 +47,10 @@ class Render:
 
 
 @contextmanager
-def running(site: Site, output: Path, *arguments: str) -> Iterator[Render]:
-    render = Render(site, output, *arguments)
+def running(
+    site: Site, output: Path, *arguments: str, copy: Path | None = None
+) -> Iterator[Render]:
+    render = Render(site, output, *arguments, copy=copy)
     try:
         yield render
     finally:
@@ -58,7 +64,7 @@ def render_again(site: Site, output: Path, names: list[str]) -> None:
     for done, name in enumerate(names, 1):
         print(f"Rendering {name} ({done} of {len(names)})", file=sys.stderr, flush=True)
         _remove_page(output, name)
-        with running(site, output, name, "--log-level", "warning") as render:
+        with running(site, output, name, *QUIET) as render:
             render.wait()
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from coursekit.execute import inputs, page_queue, results, staleness
 from coursekit.execute.outputs import Output
-from coursekit.project import execution_options, post_folders
+from coursekit.project import copies, execution_options, post_folders
 from coursekit.project.conventions import FIGURE
 from coursekit.project.page import KERNELSPEC, Cell, Page, Prose
 from coursekit.project.site import Site
@@ -82,9 +82,9 @@ def _code(cell: Cell, outputs: list[Output], stored: Path, page: Path) -> dict[s
     return made | ({"id": str(cell.options["id"])} if "id" in cell.options else {})
 
 
-def _copy_figures(site: Site, page: Page) -> None:
-    """Copy the data of interactive figures to the folder of the page's pictures."""
-    path, stored = site.root / page.name, results.load(site, page.name)
+def _copy_figures(site: Site, page: Page, path: Path) -> None:
+    """Copy the data of interactive figures to the folder of pictures beside `path`."""
+    stored = results.load(site, page.name)
     for name in stored.attachments() if stored else []:
         if name.endswith(results.IN_FILES[FIGURE]):
             (folder := path.with_name(f"{path.stem}_files")).mkdir(exist_ok=True)
@@ -130,7 +130,7 @@ def _refuse_unsupported(site: Site, page: Page, request: dict[str, Any]) -> None
         execution_options.compare(page.name, page.execute, request.get("execute", {}))
         folder = (site.root / page.name).parent
         allowed = {folder, site.root} if "execute-dir" in page.execute else {folder}
-        if Path(request.get("cwd", folder)).resolve() not in allowed:
+        if copies.original(Path(request.get("cwd", folder))).resolve() not in allowed:
             raise CourseError(
                 f"{page.name}: --execute-dir is not supported. Set `execute-dir: project` under "
                 "`project` in _quarto.yml."
@@ -142,7 +142,7 @@ def reply(request: dict[str, Any], again: bool = False) -> dict[str, Any]:
 
     The request's `paper` is "pdf" or "book" if the page goes to Typst, on its own or as a chapter.
     """
-    path, paper = Path(request["file"]), request.get("paper", "")
+    path, paper = copies.original(Path(request["file"])), request.get("paper", "")
     site = Site.holding(path)
     name = site.name_of(path) if paper == "book" else ""
     if name and (name not in site.selection.lectures or site.is_draft(name)):
@@ -159,7 +159,7 @@ def reply(request: dict[str, Any], again: bool = False) -> dict[str, Any]:
             site, page = parameters.apply(site, page, request.get("params") or {})
             staleness.refresh(site, page, new_build=new_build)
             answer = notebook(site, page, paper)
-            _copy_figures(site, page)
+            _copy_figures(site, page, Path(request["file"]))
     except CourseError as error:
         answer = {"error": str(error)}
     if "coursekit.execute.kernel" in sys.modules:  # one page has executed, so more are likely to

@@ -8,7 +8,7 @@ import os
 import sys
 from pathlib import Path
 
-from coursekit.project import site_settings
+from coursekit.project import copies, site_settings
 from coursekit.project.site import Site
 from coursekit.project.withdraw import withdraw
 from coursekit.term.validation import FAULTY, validate
@@ -28,6 +28,9 @@ def prepare(site: Site) -> None:
 
 def main() -> None:
     site = Site.holding(Path.cwd())
+    if copies.is_copy():
+        write(site.root / GENERATED, (copies.original(site.root) / GENERATED).read_bytes())
+        return
     try:
         # Also done after the render, but a render that fails never gets that far.
         withdraw(site, site.root / os.environ["QUARTO_PROJECT_OUTPUT_DIR"])

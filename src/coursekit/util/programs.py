@@ -76,6 +76,14 @@ def git(folder: Path, *arguments: str) -> str:
     return subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace").stdout
 
 
+def most_processes(gigabytes: float) -> int:
+    """One for each core, if the memory allows each so much."""
+    import psutil  # not needed by most commands
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(cores or 1, int(psutil.virtual_memory().total / (gigabytes * 1e9 + 5e8))))
+
+
 def end(process: subprocess.Popen[bytes]) -> None:
     """Kill a process that is still running, with all that it started, and wait for it."""
     import psutil  # not needed by most commands

@@ -1,6 +1,5 @@
 """After any series of edits, the site that `course build` keeps up to date equals a clean one."""
 
-import json
 import os
 import random
 import re
@@ -8,7 +7,7 @@ import shutil
 
 import pytest
 import tiny
-from sites import build, make_site, run
+from sites import build, contents, make_site, run
 from tiny import cell, edit
 
 pytestmark = pytest.mark.long
@@ -92,13 +91,6 @@ def edits(root, rng):
         "page renamed": (False, rename),
         "page deleted": (False, lambda: warmup("spare*").unlink()),
     }
-
-
-def contents(site):
-    files = {path.relative_to(site).as_posix(): path for path in site.rglob("*") if path.is_file()}
-    found = {name: path.read_bytes() for name, path in files.items()}
-    listings = sorted(json.loads(found["listings.json"]), key=str)
-    return found | {"listings.json": listings}
 
 
 def clean_build(root):
