@@ -1,85 +1,74 @@
-"""Time building the site, side by side with stock Quarto. Leave the machine otherwise idle.
+"""Time building the site, side by side with Quarto alone. Leave the machine otherwise idle.
 
-python -m benchmarks.builds [first] [whole] [growth]
+python -m benchmarks.builds [stored] [preview] [first] [whole] [growth]
 """
 
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.builds import copies, measure
+from benchmarks.builds.copies import FROGS
 from benchmarks.builds.measure import Cost, add_prose, command
 
-BUILDS = {"stock": "quarto render", "course": "course build", "plain": "quarto render"}
-PREVIEWS = {"stock": "quarto preview", "course": "course preview", "plain": "quarto preview"}
 HAND_IN = "---\ntitle: A new post\nauthor: Course staff\ndate: 2026-03-14\n---\n\nSome prose.\n"
 
-Sites = dict[str, Path]
+
+def row(work: str, baseline: Cost, ours: Cost) -> None:
+    print(f"| {work} | {baseline} | {ours} | {baseline.seconds / ours.seconds:.1f} |", flush=True)
 
 
-def three_sites(folder: Path, last_lecture: int | None) -> Sites:
-    sites = {name: copies.ours(folder / name, last_lecture) for name in ("course", "plain")}
-    return {"stock": copies.stock(folder / "stock", sites["course"])} | sites
+def append(path: Path, text: str) -> None:
+    with path.open("a", encoding="utf-8") as file:
+        file.write(text)
 
 
-def row(work: str, costs: dict[str, Cost]) -> None:
-    stock, *ours = (costs[name] for name in BUILDS)
-    cells = [f"{cost} | {stock.seconds / cost.seconds:.1f}" for cost in ours]
-    print(f"| {work} | {stock} | {' | '.join(cells)} |", flush=True)
+def stored(folder: Path) -> None:
+    """Against plain `quarto render` with our engine, which renders every page whatever changed."""
+    plain, site = copies.ours(folder / "plain"), copies.ours(folder / "course")
+    baseline = command(plain, "quarto render")
+    row("Every page from stored results", baseline, command(site, "course build"))
+    row("Nothing changed", baseline, command(site, "course build"))
+    add_prose(site / FROGS)
+    row("A lecture's prose edited", baseline, command(site, "course build"))
+    append(site / "warmups/eigenvalues.qmd", "\n```{python}\nprint(2 + 2)\n```\n")
+    row("A warmup's code edited", baseline, command(site, "course build"))
+    (hand_in := folder / "hand-in.qmd").write_text(HAND_IN)
+    command(site, f"course post add {hand_in}")
+    row("A post added", baseline, command(site, "course build"))
 
 
-def build_after(sites: Sites, change: Callable[[Path], object]) -> dict[str, Cost]:
-    costs = {}
-    for name, site in sites.items():
-        change(site)
-        costs[name] = command(site, BUILDS[name])
-    return costs
+def preview(folder: Path) -> None:
+    site = copies.ours(folder / "course")
+    stock = copies.as_if_rendered(copies.stock(folder / "stock", site), site)
+    baseline = measure.previews(stock, "quarto preview", FROGS)
+    ours = measure.previews(site, "course preview", FROGS)
+    row("A preview started, until it serves a lecture", baseline[0], ours[0])
+    row("Its prose edited, until the browser shows it", baseline[1], ours[1])
+    plain = copies.as_if_rendered(copies.ours(folder / "plain"), site)
+    edit = measure.previews(plain, "quarto preview", FROGS)[1]
+    row("The same edit, under plain `quarto preview`", baseline[1], edit)
 
 
-def forget_results(site: Path) -> None:
-    shutil.rmtree(site / "_freeze", ignore_errors=True)
-
-
-def edit_warmup(site: Path) -> None:
-    with (site / "warmups/eigenvalues.qmd").open("a") as page:
-        page.write("\n```{python}\nprint(2 + 2)\n```\n")
-
-
-def edit_kernels(site: Path) -> None:
-    with (site / "src/mlcourse/kernels.py").open("a") as module:
-        module.write("\nEDITED = True\n")
-
-
-def add_post(site: Path) -> None:
-    (hand_in := site.with_name("hand-in.qmd")).write_text(HAND_IN)
-    if site.name == "stock":
-        shutil.copyfile(hand_in, site / "posts/new.qmd")
-        settings = (site / "_quarto.yml").read_text()
-        listed = settings.replace("  render:\n", "  render:\n  - /posts/new.qmd\n")
-        (site / "_quarto.yml").write_text(listed)
-    else:
-        command(site, f"course post add {hand_in}")
+def afresh(folder: Path, work: str, last_lecture: int | None) -> tuple[Cost, Path]:
+    site = copies.ours(folder / "course", last_lecture)
+    baseline = command(copies.stock(folder / "stock", site), "quarto render")
+    shutil.rmtree(site / "_freeze")
+    row(work, baseline, command(site, "course build"))
+    return baseline, site
 
 
 def first(folder: Path) -> None:
-    sites = three_sites(folder, last_lecture=12)
-    afresh = build_after(sites, forget_results)
-    row("The first course, executed afresh", afresh)
-    del sites["stock"]  # its only safe way is the one just timed
-    row("The first course, after `kernels.py` is edited", afresh | build_after(sites, edit_kernels))
+    baseline, site = afresh(folder, "The first course, executed afresh", last_lecture=12)
+    append(site / "src/mlcourse/kernels.py", "\nEDITED = True\n")
+    row("The first course, after `kernels.py` is edited", baseline, command(site, "course build"))
+    shutil.rmtree((plain := copies.ours(folder / "plain", 12)) / "_freeze")
+    row("The first course afresh, by plain `quarto`", baseline, command(plain, "quarto render"))
 
 
 def whole(folder: Path) -> None:
-    sites = three_sites(folder, last_lecture=None)
-    row("The whole course, executed afresh", build_after(sites, forget_results))
-    row("Nothing changed", build_after(sites, lambda site: None))
-    row("One warmup's code edited", build_after(sites, edit_warmup))
-    row("One post added", build_after(sites, add_post))
-    costs = {name: measure.previews(sites[name], PREVIEWS[name], copies.FROGS) for name in sites}
-    for n, work in enumerate(["Fresh clone to first page", "Prose edit under preview"]):
-        row(work, {name: pair[n] for name, pair in costs.items()})
+    afresh(folder, "The whole course, executed afresh", last_lecture=None)
 
 
 def growth(folder: Path) -> None:
@@ -93,13 +82,12 @@ def growth(folder: Path) -> None:
         print(f"| {count:,} | {' | '.join(map(str, costs))} |", flush=True)
 
 
-PARTS = {part.__name__: part for part in (first, whole, growth)}
+PARTS = {part.__name__: part for part in (stored, preview, first, whole, growth)}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= PARTS.keys():
         sys.exit(__doc__)
-    print("| Work | Stock Quarto | `course` | Times faster | Plain `quarto` | Times faster |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print("| Work | Baseline | `course` | Times faster |\n|---|--:|--:|--:|")
     for name in sys.argv[1:] or PARTS:
         with tempfile.TemporaryDirectory(prefix="builds-") as scratch:
             PARTS[name](Path(scratch).resolve())

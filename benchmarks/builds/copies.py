@@ -12,7 +12,8 @@ import yaml
 from coursekit.project import relations, site_settings
 from coursekit.project.page import Cell, Page, Prose
 from coursekit.project.site import Site
-from coursekit.render.weave import macros, weave
+from coursekit.render import navigation
+from coursekit.render.weave import weave
 
 ROOT = Path(__file__).parents[2]
 FROGS = "lectures/13-generative-intro.qmd"
@@ -20,14 +21,15 @@ HOME = "---\ntitle: Home\n---\n\n{{< outline >}}\n"
 
 
 def ours(folder: Path, last_lecture: int | None = None) -> Path:
-    """With `last_lecture`, only the lectures up to that one, and their warmups."""
+    """With `last_lecture`, only the lectures up to that one, their solutions and their warmups."""
     listed = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, text=True).split("\0")
     for name in filter(None, listed):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(ROOT / name, folder / name)
     if last_lecture is not None:
         lectures = sorted(path.stem for path in folder.glob("lectures/[0-9A-Z]*.qmd"))
-        (folder / "course.yml").write_text(json.dumps({"drop": lectures[last_lecture:]}))
+        dropped = [*lectures[last_lecture:], "exams", "revision"]
+        (folder / "course.yml").write_text(json.dumps({"drop": dropped}))
         (folder / "index.qmd").write_text(HOME)  # the real one draws on the second course
         shutil.rmtree(folder / "assignments")
     return folder
@@ -60,7 +62,7 @@ def _plain(site: Site, page: Page) -> str:
     if relations.has_notebook(page):
         formats["ipynb"] = "default"
     text = [f"---\n{yaml.safe_dump(page.meta | {'format': formats}, sort_keys=False)}---\n"]
-    text += [macros(site), "\n", relations.links(site, page), "\n"]
+    text += [site.macros, "\n", navigation.links(site, page), "\n"]
     for block, _ in weave(site, replace(page, execute={"enabled": False})):
         text.append(block.text if isinstance(block, Prose) else _fenced(block))
     return "".join(text)
@@ -70,6 +72,15 @@ def _fenced(cell: Cell) -> str:
     """A diagram stays source, since for a notebook Quarto would need a browser to draw it."""
     opening, body = ("{python}", cell.source) if cell.language == "python" else ("", cell.code)
     return textwrap.indent(f"```{opening}\n{body}\n```\n", cell.indent)
+
+
+def as_if_rendered(folder: Path, source: Path) -> Path:
+    """Give a copy an empty output for each page, so that `quarto preview` starts at once."""
+    for name in Site(source).page_names:
+        (folder / "_site" / name).parent.mkdir(parents=True, exist_ok=True)
+        for ending in (".html", ".slides.html", ".ipynb"):
+            (folder / "_site" / name).with_suffix(ending).touch()
+    return folder
 
 
 def generated(folder: Path, count: int) -> Path:

@@ -14,9 +14,10 @@ from typing import NamedTuple
 from urllib.request import urlopen
 
 import psutil
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from coursekit.execute import shared
+from coursekit.project.page import html_of
 from coursekit.util.programs import end
 
 PATIENCE = 3600  # seconds
@@ -70,12 +71,12 @@ def command(site: Path, line: str) -> Cost:
 
 
 @contextmanager
-def _preview(site: Path, line: str) -> Iterator[tuple[Running, str]]:
-    """Yields once the home page has been served."""
+def _preview(site: Path, line: str, name: str) -> Iterator[tuple[Running, str]]:
+    """Yields once the page has been served, with its address."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     running = Running(site, f"{line} --no-browser --host 127.0.0.1 --port {port}")
-    address, page = f"http://127.0.0.1:{port}/", b""
+    address, page = f"http://127.0.0.1:{port}/{html_of(name)}", b""
     try:
         while b"</main>" not in page:
             if running.process.poll() is not None:
@@ -90,19 +91,19 @@ def _preview(site: Path, line: str) -> Iterator[tuple[Running, str]]:
 
 
 def previews(site: Path, line: str, name: str) -> tuple[Cost, Cost]:
-    """From a clone's state to the first page, and from an edit of prose until it is shown."""
-    for folder in ("_site", ".quarto", ".course"):
-        shutil.rmtree(site / folder, ignore_errors=True)
-    with _preview(site, line) as (running, address):
-        first = running.cost()
-        with sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-            page.goto(address + name.replace(".qmd", ".html"), timeout=1000 * PATIENCE)
+    """Until a preview first serves the page, and from an edit of its prose until that is shown."""
+    with _preview(site, line, name) as (running, address), sync_playwright() as playwright:
+        first, edits = running.cost(), []
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(address, timeout=1000 * PATIENCE)
+        for _ in range(3):
             page.wait_for_timeout(2000)
             running.started, running.peak = time.perf_counter(), 0
             sentence = add_prose(site / name)
-            expect(page.locator("body")).to_contain_text(sentence, timeout=1000 * PATIENCE)
-            return first, running.cost()
+            shown = f"document.body?.textContent.includes('{sentence}')"
+            page.wait_for_function(shown, polling=50, timeout=1000 * PATIENCE)
+            edits.append(running.cost())
+        return first, sorted(edits)[1]
 
 
 def add_prose(page: Path) -> str:
