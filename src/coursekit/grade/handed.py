@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path, PurePath
 
 from coursekit.grade import code
@@ -17,6 +17,7 @@ QUOTED_FILE = re.compile(r"""['"]([\w(][-\w ()./]{0,200}\.\w{1,8})['"]""")
 RUN = re.compile(r"""run_line_magic\('run', '(?:-\w+ +)*"?([-\w./]+?)(?:\.py)?["' ]""")
 
 
+@cache
 def plain(name: str) -> str:
     return re.sub(r"[\W_]+", "_", folded(name)).rstrip("_")
 
@@ -31,11 +32,11 @@ class Handed:
     fault: str = ""  # why it could not be unpacked
     order: int = 0  # higher for a later upload
 
-    @property
+    @cached_property
     def is_code(self) -> bool:
         return self.path.suffix.lower() in KINDS
 
-    @property
+    @cached_property
     def is_script(self) -> bool:
         return self.path.suffix.lower() == ".py"
 
@@ -99,7 +100,7 @@ class Handed:
             return next((m for m in self.assignment.modules if f"_{plain(m)}_" in stem), None)
         return None
 
-    @property
+    @cached_property
     def prefix(self) -> str:
         """What has been put before a module's name to say whose it is."""
         return plain(self.original.stem).rpartition(plain(self.module or "_"))[0]

@@ -128,7 +128,10 @@ def _by_folder(files: list[Handed], top: bool) -> Iterator[list[Handed]]:
         file.local = PurePath(*file.local.parts[depth:])
         folders[file.local.parts[0] if file.local.parent.parts else ""].append(file)
     in_use = [name for name, folder in folders.items() if any(map(_could_be_work, folder))]
-    works = [file for file in files if _is_work(file, files, top)]
+    code = defaultdict(list)
+    for file in (file for file in files if file.is_code):
+        code[file.local.parent].append(file)
+    works = [file for file in files if _is_work(file, code[file.local.parent], files, top)]
     if top:
         one_student = len(works) == 1 and (len(in_use) == 1 or works[0] in folders[""])
     else:
@@ -150,14 +153,14 @@ def _could_be_work(file: Handed) -> bool:
     return file.is_code or bool(INSTEAD.search(file.name))
 
 
-def _is_work(file: Handed, files: list[Handed], top: bool) -> bool:
+def _is_work(file: Handed, beside: list[Handed], files: list[Handed], top: bool) -> bool:
     """Whether it is a file to run, and not a module or a helper of one."""
     if not file.is_script:
         return file.is_code
-    beside = [f for f in files if f.is_code and f.local.parent == file.local.parent]
     mains = [f for f in beside if not f.module]
     if file.module:
-        closer = (f for f in beside if f.module == file.module and f.prefix > file.prefix)
+        others = (f for f in beside if f.module == file.module and f.prefix != file.prefix)
+        closer = (other for other in others if other.prefix.startswith(file.prefix))
         taken = {work for other in closer for work in _named_by(other.prefix, mains)}
         return top and taken.issuperset(_named_by(file.prefix, mains))
     if any(other.uses(file.local.name) for other in files if other is not file):
