@@ -83,9 +83,11 @@ def find(site: Site, typed: str) -> Assignment:
     if not (isinstance(limit, int | float) and limit > 0):
         raise CourseError(f"{page.name}: `time-limit` must be a number of seconds, not {limit!r}.")
     modules = dict(_modules(site, list(pages.values())))
-    solution = None
-    with suppress(CourseError):  # a fault in the solution is no reason to stop
+    try:
         solution = site.page(found) if (found := solution_name(site, name)) else None
+    except CourseError as error:  # which is no reason to stop
+        solution = None
+        print(f"There will be no marking schemes, as the solution cannot be read: {error}")
     secret = checks.rpartition(".")[2]
     # A module that is only in `private/` holds the checks themselves, and not more cases.
     has_secret = (

@@ -35,7 +35,7 @@ def write(
     """Nothing is written unless every row is sound."""
     if not (rows := table.read(marks)):
         raise CourseError(
-            f"{marks.name} is not a table from `course grade`, or has lost one of these columns: "
+            f"{marks.name} has no rows from `course grade`, or has lost one of these columns: "
             f"{', '.join(table.NEEDED)}. If an earlier version wrote it, grade again over it."
         )
     assignment = find(site, next((row["assignment"] for row in rows if row["assignment"]), ""))

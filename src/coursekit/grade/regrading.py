@@ -21,8 +21,8 @@ def carry_over(earlier: list[Row], rows: list[Row]) -> Iterator[str]:
     computed = {column for row in rows for column, cell in row.items() if cell}
     computed = (computed | {"notes"}) - {"name", "ID", "late", "group"}  # which may have been typed
     kept, matched = [old for old, new in pairs if new is None], {id(new) for _, new in pairs}
-    names = {_file(old).name for old in kept}
-    if unsure := [r["file"] for r in rows if id(r) not in matched and _file(r).name in names]:
+    names = {_file(old) for old in kept}
+    if unsure := [r["file"] for r in rows if id(r) not in matched and _file(r) in names]:
         yield (
             f"A file has a new row if only its name links it to an earlier one: {', '.join(unsure)}"
             ". If both are one student's, copy the marks and delete the earlier row."

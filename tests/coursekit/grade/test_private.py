@@ -9,6 +9,9 @@ import pytest
 from grading import DATA, PAGE, RIGHT, SITE, grade, notebook, rows, write
 from sites import run
 
+from coursekit.grade.assignment import find
+from coursekit.project.site import Site
+
 SECRET = """
 class Check:
     judges = {"double": lambda f: f(1234) == 2468}
@@ -39,6 +42,12 @@ def test_an_assignment_and_its_checks_may_be_private(tmp_path):
     files = {"_quarto.yml": "", "private/assignments/1-exam.qmd": PAGE, "a.py": "\n".join(RIGHT)}
     site = write(tmp_path, files | {"private/checks/tiny_checks.py": SITE["src/tiny_checks.py"]})
     assert "Points from the checks: 15 of 15" in grade(site, "a.py").stdout
+
+
+def test_a_private_solution_that_cannot_be_read_is_named(tmp_path, capsys):
+    write(tmp_path, SITE | {"private/1-small-sums.qmd": "{{< include ../_data.qmd >}}"})
+    assert find(Site(tmp_path), "1").solution == []
+    assert "private/1-small-sums.qmd:1" in capsys.readouterr().out
 
 
 @pytest.fixture(scope="module")

@@ -92,6 +92,12 @@ def test_a_student_keeps_their_row(site, kind):
     assert (len(rows), rows[0]["ID"], rows[0]["comment"]) == (len(first), "101", "For Ada")
 
 
+def test_a_late_students_own_folder_raises_no_doubt(site):
+    graded(site, {"Ada_101_assignsubmission_file/hw.ipynb": ""})
+    rows, said = graded(site, {"Bo_102_assignsubmission_file/hw.ipynb": ""}, "late")
+    assert [row["ID"] for row in rows] == ["102", "101"] and "has a new row" not in said
+
+
 def test_the_text_below_a_blank_byline_is_not_a_group(site):
     text = answered("", "Because.").replace(
         r"**Who did what:** All of us.", "That is the end of the work."
