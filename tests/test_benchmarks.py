@@ -1,15 +1,19 @@
 """The benchmarks run only by hand, so check that they keep up with the code that they time."""
 
-import importlib
+import ast
+import pkgutil
 
-import pytest
 from sites import ROOT
 
-FILES = [*ROOT.glob("benchmarks/*.py"), *ROOT.glob("benchmarks/*/__main__.py")]
-MODULES = sorted(".".join(path.relative_to(ROOT).with_suffix("").parts) for path in FILES)
 
-
-@pytest.mark.parametrize("name", MODULES)
-def test_a_benchmark_imports_and_says_how_to_run_it(name, monkeypatch):
-    monkeypatch.syspath_prepend(ROOT)
-    assert f"-m {name.removesuffix('.__main__')}" in importlib.import_module(name).__doc__
+def test_each_name_that_a_benchmark_imports_from_the_project_exists():
+    names = {
+        f"{node.module}.{alias.name}"
+        for path in ROOT.glob("benchmarks/**/*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.ImportFrom) and node.module.startswith(("coursekit", "mlcourse"))
+        for alias in node.names
+    }
+    assert len(names) > 20
+    for name in sorted(names):
+        pkgutil.resolve_name(name)

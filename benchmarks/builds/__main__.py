@@ -1,6 +1,6 @@
 """Time building the site, side by side with Quarto alone. Leave the machine otherwise idle.
 
-python -m benchmarks.builds [stored] [preview] [first] [whole] [growth]
+python -m benchmarks.builds [stored] [preview] [first] [whole] [growth] [book]
 """
 
 import shutil
@@ -82,7 +82,14 @@ def growth(folder: Path) -> None:
         print(f"| {count:,} | {' | '.join(map(str, costs))} |", flush=True)
 
 
-PARTS = {part.__name__: part for part in (stored, preview, first, whole, growth)}
+def book(folder: Path) -> None:
+    print("\n| Lectures | `course book` |\n|--:|--:|")
+    for count in (3, 30):
+        site = copies.ours(folder / str(count), last_lecture=count)
+        print(f"| {count} | {command(site, 'course book')} |", flush=True)
+
+
+PARTS = {part.__name__: part for part in (stored, preview, first, whole, growth, book)}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= PARTS.keys():
