@@ -79,9 +79,12 @@ class Library:
         if not (packages and path.is_file()):
             return None
         try:
-            project = tomllib.loads(read_text(path, path.name)).get("project", {})
+            settings = tomllib.loads(read_text(path, path.name))
         except tomllib.TOMLDecodeError as error:
             raise CourseError(f"{path.name}: {error}") from None
+        project = settings.get("project", {})
+        if fixed := settings.get("tool", {}).get("coursekit", {}).get("wheel-version"):
+            project |= {"version": fixed}
         if not {"name", "version"} <= project.keys():
             raise CourseError(f"{path.name}: [project] needs a name and a version")
         return cls(site, project, packages)

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from packaging.requirements import Requirement
-from sites import serve
+from sites import ROOT, serve
 
 from coursekit.assets.library_wheel import Library
 from coursekit.project import addresses
@@ -204,3 +204,7 @@ def test_the_wheel_declares_the_extra(with_extra):
     [needed] = map(Requirement, wheel.requires)
     assert wheel.metadata.get_all("Provides-Extra") == ["big"] and needed.name == "big-models"
     assert needed.marker.evaluate({"extra": "big"}) and not needed.marker.evaluate()
+
+
+def test_our_wheel_has_the_name_that_released_notebooks_ask_for():
+    assert Library.of(Site(ROOT)).wheel == "perceptron_to_diffusion-0.1.0-py3-none-any.whl"
