@@ -1,12 +1,10 @@
 """Grades a batch of submissions, from the files named to the table of grades."""
 
-import os
 import signal
 import tempfile
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-import psutil
 from tqdm import tqdm
 
 from coursekit.grade import folder, notes, preparation, process, report, submissions, table
@@ -19,6 +17,7 @@ from coursekit.grade.report import Result
 from coursekit.grade.worker import Setting
 from coursekit.project.site import Site
 from coursekit.util.errors import CourseError
+from coursekit.util.programs import most_processes
 from coursekit.util.text import first_few
 
 
@@ -87,7 +86,7 @@ def mark(result: Result, setting: Setting) -> None:
 
 def _mark_all(results: list[Result], setting: Setting) -> None:
     with tqdm(total=len(results), desc="Grading", unit="row", disable=len(results) == 1) as bar:
-        pool = ThreadPoolExecutor(_workers(setting.gigabytes))
+        pool = ThreadPoolExecutor(most_processes(setting.gigabytes))
         try:
             tasks = {pool.submit(mark, result, setting): result for result in results}
             for task in as_completed(tasks):
@@ -102,7 +101,7 @@ def _mark_all(results: list[Result], setting: Setting) -> None:
 
 
 def _read_all(results: list[Result], reader: Reader) -> None:
-    with ThreadPoolExecutor(_workers(1)) as pool:
+    with ThreadPoolExecutor(most_processes(1)) as pool:
         works = pool.map(reader.read, [result.submission for result in results])
         for result, work in zip(results, works, strict=True):
             result.work = work
@@ -111,9 +110,3 @@ def _read_all(results: list[Result], reader: Reader) -> None:
 
 def _headed(name: str, note: str) -> str:
     return note if note.startswith(name) else f"{name}: {note}"
-
-
-def _workers(gigabytes: float) -> int:
-    """One for each core, if the memory allows each its limit."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(cores or 1, int(psutil.virtual_memory().total / (gigabytes * 1e9 + 5e8))))
