@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -202,7 +202,12 @@ def read_page(root: Path, name: str) -> Page:
         return _read_notebook(root, name, ipynb.cells(text, name))
     header, meta = split_header(text, name)
     lines = _lines(root, text.removeprefix(header), (name,), header.count("\n") + 1)
-    return _with_options(root, Page(name, header, meta, list(_blocks(lines)), {}))
+    return _with_options(root, Page(name, header, meta, list(_parsed(tuple(lines))), {}))
+
+
+@lru_cache(maxsize=512)  # a build reads each page several times
+def _parsed(lines: tuple[Line, ...]) -> tuple[Prose | Cell, ...]:
+    return tuple(_blocks(iter(lines)))
 
 
 def _read_notebook(root: Path, name: str, cells: list[ipynb.NotebookCell]) -> Page:

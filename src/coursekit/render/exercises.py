@@ -1,6 +1,5 @@
 """Prepares a page's exercises at build time. `browser/exercises.js` runs them."""
 
-import ast
 import json
 import re
 import sys
@@ -103,18 +102,19 @@ def _plan(site: Site, page: Page) -> dict[str, Any]:
     return {"setup": [c.code for c in setup], "modules": sorted(modules), "exercises": exercises}
 
 
+def _packages(site: Site) -> set[str]:
+    return {pin.split("==")[0] for pin in pyodide_packages.pins(site)}
+
+
 def _add_imports(site: Site, code: str, place: str, package: str, found: set[str]) -> None:
     """Add to `found` the site's modules that the code imports. Refuse what the browser lacks."""
-    available = sys.stdlib_module_names | {
-        pin.split("==")[0] for pin in pyodide_packages.pins(site)
-    }
     try:
-        body = ast.parse(code).body
+        names = imports.at_top_level(code, package)
     except SyntaxError as error:
         raise CourseError(f"{place}: the browser runs plain Python only ({error.msg}).") from None
-    for name in imports.imported(body, package):
+    for name in names:
         local, top = list(imports.module_files(name, site.root / "src")), name.partition(".")[0]
-        if not local and top not in available:
+        if not (local or top in sys.stdlib_module_names or top in _packages(site)):
             raise CourseError(
                 f"{place} imports {top}, which the browser does not have. Remove the import, "
                 "or remove `browser: true` so that the exercises are done in the notebook."

@@ -1,6 +1,7 @@
 """Finding the modules that Python code imports, without running it."""
 
 import ast
+import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -18,14 +19,20 @@ def imported(nodes: Iterable[ast.AST], package: str = "") -> Iterator[str]:
             yield from (f"{module}.{alias.name}" for alias in node.names)
 
 
+@cache
+def at_top_level(code: str, package: str) -> tuple[str, ...]:
+    """The dotted names that the code imports outside its functions and other blocks."""
+    return tuple(imported(ast.parse(code).body, package))
+
+
 def module_files(name: str, folder: Path) -> Iterator[tuple[Path, str]]:
     """The files in `folder` that importing `name` would run, each with its package's name."""
     parts = name.split(".")
     for count in range(1, len(parts) + 1):
-        stem = folder.joinpath(*parts[:count])
-        for file in (stem / "__init__.py", stem.with_name(f"{stem.name}.py")):
-            if file.is_file():
-                yield file, ".".join(file.parent.relative_to(folder).parts)
+        stem = "/".join(parts[:count])
+        for file in (f"{stem}/__init__.py", f"{stem}.py"):
+            if os.path.isfile(f"{folder}/{file}"):  # noqa: PTH113, since a Path is slow to make
+                yield folder / file, ".".join(file.split("/")[:-1])
 
 
 def reached(sources: Iterable[str], folder: Path) -> set[str]:
