@@ -25,7 +25,7 @@ START_COST_IN_PAGES = 3
 class Render:
     """A `quarto render` that runs in the background, in the site or in a `copy` of it."""
 
-    def __init__(self, site: Site, output: Path, *arguments: str, copy: Path | None) -> None:
+    def __init__(self, site: Site, output: Path, *arguments: str, copy: Path | None = None) -> None:
         self.root = copy or site.root
         folder = output.relative_to(self.root).as_posix()
         self.process = subprocess.Popen(
