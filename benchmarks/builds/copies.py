@@ -13,7 +13,7 @@ from coursekit.project import relations, site_settings
 from coursekit.project.page import Cell, Page, Prose
 from coursekit.project.site import Site
 from coursekit.render import navigation
-from coursekit.render.weave import weave
+from coursekit.render.weave import diagram, weave
 
 ROOT = Path(__file__).parents[2]
 FROGS = "lectures/13-generative-intro.qmd"
@@ -70,8 +70,8 @@ def _plain(site: Site, page: Page) -> str:
 
 def _fenced(cell: Cell) -> str:
     """A diagram stays source, since for a notebook Quarto would need a browser to draw it."""
-    opening, body = ("{python}", cell.source) if cell.language == "python" else ("", cell.code)
-    return textwrap.indent(f"```{opening}\n{body}\n```\n", cell.indent)
+    text = f"```{{python}}\n{cell.source}\n```\n" if cell.language == "python" else diagram(cell)
+    return textwrap.indent(text, cell.indent)
 
 
 def as_if_rendered(folder: Path, source: Path) -> Path:
