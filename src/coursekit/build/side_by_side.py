@@ -5,6 +5,7 @@ folder. To give it only part of a folder, the copy starts with the other pages o
 Quarto chooses its files, and the pre-render script then restores the list, for the navigation.
 """
 
+import itertools
 import json
 import math
 import os
@@ -101,10 +102,12 @@ def render(site: Site, output: Path, files: list[str]) -> bool:
     home, *rest = sorted(others, key=lambda name: name != "index.qmd")
     with tempfile.TemporaryDirectory() as temporary, ExitStack() as stack:
         runs = [stack.enter_context(running(site, output, home, *QUIET, copy=site.root))]
-        for number, share in enumerate(shares(site, rest)):
-            copy = _copy(site, files, share, Path(temporary, str(number)))
+        for share in shares(site, rest):
             if not _wait(runs, most_running=most_processes(GIGABYTES) - 1):
                 return False
+            busy = {run.root for run in runs if run.process.returncode is None}
+            copy = _idle_copy(site, files, Path(temporary), busy)
+            _list_only(site, share, copy)
             count = "" if share.names == [share.target] else f"{len(share.names)} of the pages in "
             print(f"Rendering {count}{share.target}", file=sys.stderr, flush=True)
             run = running(site, copy / "_site", share.target, *QUIET, copy=copy)
@@ -118,15 +121,22 @@ def render(site: Site, output: Path, files: list[str]) -> bool:
     return True
 
 
-def _copy(site: Site, files: list[str], share: Share, copy: Path) -> Path:
-    for name in [*files, *site.page_names]:
-        (copy / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy2(site.root / name, copy / name)
+def _idle_copy(site: Site, files: list[str], folder: Path, busy: set[Path]) -> Path:
+    """A used copy if there is one, since Quarto takes seconds to index a new one."""
+    copy = next(path for n in itertools.count() if (path := folder / str(n)) not in busy)
+    if not copy.exists():
+        for name in [*files, *site.page_names]:
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(site.root / name, copy / name)
+    return copy
+
+
+def _list_only(site: Site, share: Share, copy: Path) -> None:
     settings = json.loads((site.root / GENERATED).read_bytes())
-    others = [f"!/{name}" for name in site.page_names if name not in share.names]
+    within = (name for name in site.page_names if name.startswith(share.target))
+    others = [f"!/{name}" for name in within if name not in share.names]
     settings["project"]["render"] = settings["project"].get("render", []) + others
     write(copy / GENERATED, json.dumps(settings, ensure_ascii=False).encode())
-    return copy
 
 
 def _wait(runs: list[Render], most_running: int) -> bool:
