@@ -9,7 +9,9 @@ import re
 import subprocess
 import textwrap
 from collections.abc import Iterator
-from functools import reduce
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial, reduce
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -24,9 +26,10 @@ from coursekit.util import markup
 from coursekit.util.errors import CourseError
 from coursekit.util.files import write
 from coursekit.util.notebooks import code_cell, markdown_cell, serialized
-from coursekit.util.programs import program
+from coursekit.util.programs import most_processes, program
 
 SCRIPT = PACKAGE / "quarto" / "notebook.lua"
+BATCH = 10  # pages for each run of Pandoc
 # With three braces, a shortcode is only being quoted.
 SHORTCODE = re.compile(r"\{(\{\{<.*?>\}\})\}|\{\{<\s*(\S+)\s*(.*?)\s*>\}\}")
 METADATA = {"kernelspec": KERNELSPEC, "language_info": {"name": "python"}}
@@ -80,9 +83,15 @@ def _convert(site: Site, pages: list[Page]) -> list[list[str | int]]:
     if not pages:
         return []
     has = {"course-has": site_settings.flags(site)}
-    jobs = json.dumps([_job(site, page, has) for page in pages], default=str)
-    command = [program("quarto"), "pandoc", "lua", str(SCRIPT)]
-    done = subprocess.run(command, cwd=site.root, input=jobs, capture_output=True, encoding="utf-8")
+    starts = range(0, len(pages), BATCH)
+    batches = ([_job(site, page, has) for page in pages[n : n + BATCH]] for n in starts)
+    with ThreadPoolExecutor(most_processes(gigabytes=0.5)) as pool:
+        return list(chain.from_iterable(pool.map(partial(_run_pandoc, site), batches)))
+
+
+def _run_pandoc(site: Site, jobs: list[Json]) -> list[list[str | int]]:
+    command, text = [program("quarto"), "pandoc", "lua", str(SCRIPT)], json.dumps(jobs, default=str)
+    done = subprocess.run(command, cwd=site.root, input=text, capture_output=True, encoding="utf-8")
     if done.returncode:
         raise CourseError(f"Pandoc could not make the notebooks.\n{done.stderr}")
     return json.loads(done.stdout)
