@@ -6,9 +6,11 @@ own, and only one whose text has changed is made again.
 
 import gzip
 import json
+import re
 import shutil
 import subprocess
 import tempfile
+import time
 from contextlib import suppress
 from html import escape
 from pathlib import Path
@@ -90,18 +92,26 @@ def _pages(site: Site, output: Path) -> dict[str, Contents]:
         if not name.endswith(".html") or name.endswith(".slides.html") or name.startswith(PRIVATE):
             continue
         if name in sources or not site.selection.is_withheld(f"{name[:-5]}.qmd"):
-            stat = path.stat()
-            stamp = [reader, stat.st_size, stat.st_mtime_ns]
-            is_known = stat.st_size and known.get(name, [None])[0] == stamp
-            now[name] = known[name] if is_known else [stamp, _read(site, path, sources.get(name))]
+            source = sources.get(name)
+            if source and (site.setting(source, "search") is False or site.is_draft(source)):
+                continue
+            stamp = [reader, _stamp(site, path, source)]
+            is_known = known.get(name, [None])[0] == stamp
+            now[name] = known[name] if is_known else [stamp, _read(site, path, source)]
     write(cache, json.dumps(now).encode())
     return {name: contents for name, (_, contents) in now.items() if contents}
 
 
+def _stamp(site: Site, path: Path, source: str | None) -> object:
+    """A value that changes whenever what `_read` finds could have."""
+    if (stat := path.stat()).st_size or not source:
+        return [stat.st_size, stat.st_mtime_ns]
+    text = (site.root / source).read_bytes()
+    return time.time_ns() if re.search(rb"\{\{<\s*include", text) else digest(text)
+
+
 def _read(site: Site, path: Path, source: str | None) -> Contents | None:
     with suppress(CourseError):  # rendering the page says what is wrong with it
-        if source and (site.setting(source, "search") is False or site.is_draft(source)):
-            return None
         if html := path.read_bytes().strip():
             return search_text.of_html(html)
         if source:  # the file is a preview's stand-in

@@ -117,6 +117,23 @@ def test_a_page_that_a_preview_has_not_rendered_is_read_from_its_source(root):
     assert (term["page"], term["anchor"]) == ("lectures/01-a.html", "term-toad")
 
 
+def test_a_source_is_read_again_only_if_it_may_have_changed(root, monkeypatch):
+    (root / "_site/lectures/01-a.html").write_bytes(b"")
+    source, part = root / "lectures/01-a.qmd", root / "lectures/_part.qmd"
+    for animal in ("toads", "frogs"):
+        source.write_text(f"Some {animal}.\n")
+        assert animal in update(root)
+    with monkeypatch.context() as patch:
+        patch.delattr(search_text, "of_source")
+        assert "frogs" in update(root)
+    source.write_text("{{< include _part.qmd >}}\n")
+    for animal in ("efts", "axolotls"):
+        part.write_text(f"Some {animal}.\n")
+        assert animal in update(root)
+    (root / "lectures/_metadata.yml").write_text("search: false\n")
+    assert "axolotls" not in update(root)
+
+
 def test_a_damaged_cache_is_made_again(root):
     (root / ".course/search/published.json").write_text('{"lectures/01-a.html": [[')
     assert "newts" in update(root)
