@@ -85,7 +85,7 @@ class Page:
         """The Python cells, whether or not they run."""
         return [b for b in self.blocks if isinstance(b, Cell) and b.language == "python"]
 
-    @property
+    @cached_property
     def prose(self) -> str:
         """The prose as it is written, without inline values."""
         return "".join(block.text for block in self.blocks if isinstance(block, Prose))

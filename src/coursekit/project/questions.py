@@ -36,6 +36,8 @@ class Question:
 
 
 def in_prose(prose: Prose) -> Iterator[Question]:
+    if "concept-question" not in prose.text:
+        return
     lines = list(qmd.numbered(prose.text, prose.file, prose.line))
     markup = qmd.markup_lines(lines)
     for opening in markup:

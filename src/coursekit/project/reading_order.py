@@ -4,9 +4,10 @@ import posixpath
 
 from coursekit.project.relations import warmups, when
 from coursekit.project.selection import REVIEWS
-from coursekit.project.site import Site
+from coursekit.project.site import Site, once_per_site
 
 
+@once_per_site
 def parts(site: Site) -> dict[str, list[str]]:
     """Under each part's title: its lectures, each with its work around it, and then its reviews."""
     work = _work(site)

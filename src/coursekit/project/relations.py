@@ -4,7 +4,7 @@ import posixpath
 
 from coursekit.project.outline import stem, task_of
 from coursekit.project.page import Page
-from coursekit.project.site import Site
+from coursekit.project.site import Site, once_per_site
 from coursekit.util.errors import CourseError
 
 
@@ -18,6 +18,7 @@ def has_notebook(page: Page) -> bool:
     return is_lecture(page.name) or (coding and "/solutions/" not in page.name)
 
 
+@once_per_site
 def warmups(site: Site) -> dict[str, list[str]]:
     """Each lecture's warmups, with those that are done before it first."""
     names = [name for name in site.page_names if posixpath.dirname(name) == "warmups"]

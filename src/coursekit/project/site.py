@@ -1,18 +1,18 @@
 """A site on disk: its folder, its settings and its pages."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from filelock import BaseFileLock, FileLock
 
 from coursekit.project import course_file, installed
 from coursekit.project.outline import without_ending
-from coursekit.project.page import Page, metadata_layers, read_header, read_page
+from coursekit.project.page import Page, metadata_files, read_header, read_page
 from coursekit.project.selection import Selection
 from coursekit.util import markup
 from coursekit.util.errors import CourseError
@@ -23,12 +23,16 @@ CHAPTERS = ".course/book"  # and that of `course book`
 BOOK = "book.pdf"  # in a built site
 SPEC = re.compile(r"(?:.*::)?([\w.-]+)(.*)")  # a channel, a package and its version
 
+Result = TypeVar("Result")
+
 
 @dataclass(frozen=True)
 class Site:
     root: Path
     freeze: str = "_freeze"  # the folder of its stored results
+    _settings: dict[str, dict[str, Any]] = field(default_factory=dict, compare=False, repr=False)
     _headers: dict[str, dict[str, Any]] = field(default_factory=dict, compare=False, repr=False)
+    _derived: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def holding(cls, path: Path) -> "Site":
@@ -43,7 +47,9 @@ class Site:
         )
 
     def settings(self, name: str) -> dict[str, Any]:
-        return read_settings(self.root, name)
+        if name not in self._settings:
+            self._settings[name] = read_settings(self.root, name)
+        return self._settings[name]
 
     @cached_property
     def quarto(self) -> dict[str, Any]:
@@ -157,7 +163,8 @@ class Site:
     def setting(self, name: str, key: str) -> Any:
         """A page's setting, from its header or from a file that it inherits from."""
         with suppress(CourseError):  # which is reported when the page itself is read
-            for _, settings in reversed(metadata_layers(self.root, name, self.header(name))):
+            inherited = [self.settings(file.as_posix()) for file in metadata_files(name)]
+            for settings in reversed([*inherited, self.header(name)]):
                 if key in settings:
                     return settings[key]
         return None
@@ -179,6 +186,18 @@ class Site:
     def lock(self, name: str) -> BaseFileLock:
         """A lock between processes that work on this site."""
         return FileLock(self.root / ".course" / "locks" / f"{name}.lock")
+
+
+def once_per_site(function: Callable[[Site], Result]) -> Callable[[Site], Result]:
+    """For a function of the settings and the headers, which a `Site` reads only once."""
+
+    @wraps(function)
+    def cached(site: Site) -> Result:
+        if function not in site._derived:
+            site._derived[function] = function(site)
+        return site._derived[function]
+
+    return cached
 
 
 def _within(paths: set[Path]) -> set[Path]:

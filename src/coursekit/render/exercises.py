@@ -62,8 +62,8 @@ def publish(site: Site, output: Path, rendered: list[str]) -> None:
     pages = [page for page in map(site.page, rendered) if in_browser(page)]
     if pages:
         pyodide_packages.publish(site, output)
-    for page in pages:
-        browser_files.copy(site.root, _plan(site, page)["modules"], output)
+    modules = {module for page in pages for module in _plan(site, page)["modules"]}
+    browser_files.copy(site.root, sorted(modules), output)
 
 
 def _refuse_failed_solution(page: Page, cell: Cell, outputs: list[Output]) -> None:
@@ -84,9 +84,10 @@ def _plan(site: Site, page: Page) -> dict[str, Any]:
     """All that the browser needs to run the page's exercises."""
     setup = [c for c in page.cells if c.options.get("browser") and "exercise" not in c.options]
     cells = [c for c in page.cells if "exercise" in c.options]
-    modules: set[str] = set()
+    files: set[Path] = set()
     for cell in [*setup, *filter(page.runs, cells)]:
-        _add_imports(site, cell.code, f"{cell.file}:{cell.line}", "", modules)
+        _add_imports(site, cell.code, f"{cell.file}:{cell.line}", "", files)
+    modules = {path.relative_to(site.root).as_posix() for path in files}
     # The stored results also know of modules that are imported inside a function.
     stored = results.load(site, page.name)
     modules |= {
@@ -106,7 +107,7 @@ def _packages(site: Site) -> set[str]:
     return {pin.split("==")[0] for pin in pyodide_packages.pins(site)}
 
 
-def _add_imports(site: Site, code: str, place: str, package: str, found: set[str]) -> None:
+def _add_imports(site: Site, code: str, place: str, package: str, found: set[Path]) -> None:
     """Add to `found` the site's modules that the code imports. Refuse what the browser lacks."""
     try:
         names = imports.at_top_level(code, package)
@@ -120,6 +121,7 @@ def _add_imports(site: Site, code: str, place: str, package: str, found: set[str
                 "or remove `browser: true` so that the exercises are done in the notebook."
             )
         for path, its_package in local:
-            if (file := path.relative_to(site.root).as_posix()) not in found:
-                found.add(file)
+            if path not in found:
+                found.add(path)
+                file = path.relative_to(site.root).as_posix()
                 _add_imports(site, read_text(path, file), f"{place}: {file}", its_package, found)

@@ -14,11 +14,20 @@ from coursekit.util.errors import CourseError
 from coursekit.util.qmd import Line
 
 REFERENCE = re.compile(r"!\[\]\(#(?P<label>[^)\s]*)\)(?:\{(?P<options>[^}]*)\})?")
+ID = re.compile(r"[{ ]#([^}\s]+)")
 RANGE = re.compile(r"\s*(\d+)\s*(?:-\s*(\d+)\s*)?")
 
 
 def check(page: Page) -> None:
     opened: list[tuple[Line, bool]] = []  # each open div, and whether it is for the deck alone
+    cells = {
+        str(cell.options[key]): cell
+        for cell in page.blocks
+        if isinstance(cell, Cell) and page.option(cell, "include", True)
+        for key in ("label", "lst-label")
+        if key in cell.options
+    }
+    ids = set(ID.findall(re.sub(r"(?m)^#.*", "", page.prose)))  # other than the headings'
     for line in _lines(page):
         if fence := qmd.DIV.fullmatch(line.text):
             if fence["attributes"]:
@@ -27,7 +36,7 @@ def check(page: Page) -> None:
                 opened.pop()
         for found in REFERENCE.finditer(re.sub(r"(`+).*?\1", "", line.text)):
             options = {k: "".join(v) for k, *v in ATTRIBUTE.findall(found["options"] or "")}
-            fault = _fault(page, found["label"], options)
+            fault = _fault(page, cells, ids, found["label"], options)
             if not any(for_deck for _, for_deck in opened):
                 fault = "works only inside ::: {.slide}"
             if fault:
@@ -50,18 +59,12 @@ def _is_for_deck(opening: str) -> bool:
     return bool(classes & deck_only.CLASSES or re.search(r"-format=\W?revealjs", opening))
 
 
-def _fault(page: Page, label: str, options: dict[str, str]) -> str | None:
-    cells = {
-        str(cell.options[key]): cell
-        for cell in page.blocks
-        if isinstance(cell, Cell) and page.option(cell, "include", True)
-        for key in ("label", "lst-label")
-        if key in cell.options
-    }
+def _fault(
+    page: Page, cells: dict[str, Cell], ids: set[str], label: str, options: dict[str, str]
+) -> str | None:
     cell = cells.get(label)
     subfigure = label.startswith(("fig-", "tbl-")) and re.sub(r"-\d+$", "", label) in cells
-    in_prose = re.search(rf"(?m)^(?!#).*?[{{ ]#{re.escape(label)}[}}\s]", page.prose)
-    if not (cell or subfigure or in_prose):
+    if not (cell or subfigure or label in ids):
         return "names no figure, table, equation or cell of this page"
     if unknown := options.keys() - {"show", "lines"}:
         return f"has no option `{min(unknown)}`. Its options are show, lines and .incremental"

@@ -6,7 +6,7 @@ Left alone, such a link would break, or have Quarto copy the page's source into 
 import posixpath
 import re
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 from urllib.parse import unquote
 
@@ -47,7 +47,7 @@ def is_withheld(site: Site, page: Page, address: str) -> bool:
 def in_text(site: Site, page: Page, text: str) -> str:
     """Replace each link to an unpublished page with its text, outside code."""
     gone = partial(is_withheld, site, page)
-    labels = {label.lower() for label, target in DEFINITION.findall(page.prose) if gone(target)}
+    labels = {label.lower() for label, target in _definitions(page.prose) if gone(target)}
 
     def link(found: re.Match[str]) -> str:
         if found["text"] is None:
@@ -63,6 +63,11 @@ def in_text(site: Site, page: Page, text: str) -> str:
     text = DEFINITION.sub(lambda found: "" if gone(found[2]) else found[0], text)
     text = ANCHOR.sub(lambda found: found[2] if gone(found[1]) else found[0], text)
     return LINK.sub(link, text)
+
+
+@lru_cache(maxsize=1)  # each block and caption of a page asks in turn
+def _definitions(prose: str) -> list[tuple[str, str]]:
+    return DEFINITION.findall(prose)
 
 
 def in_cell(site: Site, page: Page, cell: Cell, outputs: list[Output]) -> tuple[Cell, list[Output]]:
