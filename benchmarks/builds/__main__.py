@@ -61,8 +61,8 @@ def afresh(folder: Path, work: str, last_lecture: int | None) -> tuple[Cost, Pat
 
 def first(folder: Path) -> None:
     baseline, site = afresh(folder, "The first course, executed afresh", last_lecture=12)
-    append(site / "src/mlcourse/kernels.py", "\nEDITED = True\n")
-    row("The first course, after `kernels.py` is edited", baseline, command(site, "course build"))
+    append(site / "src/mlcourse/regression.py", "\nEDITED = True\n")
+    row("The same, after `regression.py` is edited", baseline, command(site, "course build"))
     shutil.rmtree((plain := copies.ours(folder / "plain", 12)) / "_freeze")
     row("The first course afresh, by plain `quarto`", baseline, command(plain, "quarto render"))
 
