@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from filelock import BaseFileLock, FileLock
 
@@ -23,16 +23,26 @@ CHAPTERS = ".course/book"  # and that of `course book`
 BOOK = "book.pdf"  # in a built site
 SPEC = re.compile(r"(?:.*::)?([\w.-]+)(.*)")  # a channel, a package and its version
 
-Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def once_per_site(function: Function) -> Function:
+    """Keep a function's results in the `Site` that is its first argument."""
+
+    @wraps(function)
+    def cached(site: "Site", *arguments: object) -> Any:
+        if (key := (function, *arguments)) not in site._cache:
+            site._cache[key] = function(site, *arguments)
+        return site._cache[key]
+
+    return cast(Function, cached)
 
 
 @dataclass(frozen=True)
 class Site:
     root: Path
     freeze: str = "_freeze"  # the folder of its stored results
-    _settings: dict[str, dict[str, Any]] = field(default_factory=dict, compare=False, repr=False)
-    _headers: dict[str, dict[str, Any]] = field(default_factory=dict, compare=False, repr=False)
-    _derived: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
+    _cache: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def holding(cls, path: Path) -> "Site":
@@ -46,10 +56,9 @@ class Site:
             "Run this in your copy of the course, or in your blog."
         )
 
+    @once_per_site
     def settings(self, name: str) -> dict[str, Any]:
-        if name not in self._settings:
-            self._settings[name] = read_settings(self.root, name)
-        return self._settings[name]
+        return read_settings(self.root, name)
 
     @cached_property
     def quarto(self) -> dict[str, Any]:
@@ -76,13 +85,9 @@ class Site:
         modules = {name.replace("-", "_"): pin for name, pin in optional.items()}
         return self.pins | {name: pin for name, pin in modules.items() if name in imported}
 
-    @cached_property
-    def _environment(self) -> dict[str, Any]:
-        return self.settings("environment.yml")
-
     def _pins_under(self, setting: str) -> dict[str, str]:
         specs: list[str] = []
-        for entry in self._environment.get("dependencies", []):
+        for entry in self.settings("environment.yml").get("dependencies", []):
             specs += entry["pip"] if isinstance(entry, dict) else [entry]
         watched = self.quarto.get(setting, [])
         found = (SPEC.match(spec) for spec in specs)
@@ -154,11 +159,10 @@ class Site:
     def page(self, name: str) -> Page:
         return read_page(self.root, name)
 
+    @once_per_site
     def header(self, name: str) -> dict[str, Any]:
         """The settings at the top of a page, which are quicker to get than the page."""
-        if name not in self._headers:
-            self._headers[name] = read_header(self.root, name)
-        return self._headers[name]
+        return read_header(self.root, name)
 
     def setting(self, name: str, key: str) -> Any:
         """A page's setting, from its header or from a file that it inherits from."""
@@ -186,18 +190,6 @@ class Site:
     def lock(self, name: str) -> BaseFileLock:
         """A lock between processes that work on this site."""
         return FileLock(self.root / ".course" / "locks" / f"{name}.lock")
-
-
-def once_per_site(function: Callable[[Site], Result]) -> Callable[[Site], Result]:
-    """For a function of the settings and the headers, which a `Site` reads only once."""
-
-    @wraps(function)
-    def cached(site: Site) -> Result:
-        if function not in site._derived:
-            site._derived[function] = function(site)
-        return site._derived[function]
-
-    return cached
 
 
 def _within(paths: set[Path]) -> set[Path]:
