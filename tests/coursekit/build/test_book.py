@@ -1,5 +1,6 @@
 """`course book`, and one lecture as a PDF, on a site of three short lectures."""
 
+import re
 import shutil
 
 import pytest
@@ -94,6 +95,7 @@ $$ a = b $$ {#eq-first}
 $$ v = m^2 $$ {#eq-main}
 
 Compare @eq-main with @gauss1809. ![](dot.svg)
+[Aside from @eq-main, read [the first lecture](01-one.qmd) and [more](../index.qmd#more).]{.aside}
 
 ```{python}
 #| code-fold: true
@@ -180,6 +182,21 @@ def test_links_lead_to_another_chapter_or_to_the_site(made):
     assert section.indirect_reference in targets
     addresses = [link["/A"]["/URI"] for link in links(first) if "/A" in link]
     assert addresses == ["https://example.edu/ml/index.html"]
+
+
+def test_a_footnote_refers_to_its_own_chapter_and_its_links_lead_somewhere(made):
+    (page,) = (p for p in PdfReader(made / "_site/book.pdf").pages if "Aside from" in text_of(p))
+    assert "Aside from Equation (2.2), read the first lecture" in text_of(page)
+    addresses = [link["/A"]["/URI"] for link in links(page) if "/A" in link]
+    assert addresses == ["https://example.edu/ml/index.html#more"]
+
+
+def test_a_page_is_headed_by_its_chapter_or_section_unless_it_opens_one(made):
+    texts = [text_of(page) for page in PdfReader(made / "_site/book.pdf").pages]
+    (opening,) = (text for text in texts if "An opening" in text)
+    (following,) = (text for text in texts if "Compare" in text)
+    assert opening.count("Variances") == 1
+    assert re.match(r"\d*[02468] 2 Variances|2\.1 The spread \d*[13579] ", following)
 
 
 def test_a_build_keeps_the_book_only_while_it_is_up_to_date(root):

@@ -17,19 +17,78 @@
   draw(width: factor * size.width, height: factor * size.height)
 })
 
+// The last heading of a kind up to the end of this page. Every page asks, so it is a binary search.
+#let last-heading(kind) = {
+  let found = query(kind)
+  let (low, high) = (0, found.len())
+  while low < high {
+    let middle = calc.div-euclid(low + high, 2)
+    if found.at(middle).location().page() <= here().page() { low = middle + 1 } else { high = middle }
+  }
+  if low > 0 { found.at(low - 1) }
+}
+#let is-on-this-page(it) = it != none and it.location().page() == here().page()
+
 #let running-head = context {
-  let page-number = here().page()
-  if query(divisions).any(it => it.location().page() == page-number) { return }
-  let division = query(divisions.before(here())).at(-1, default: none)
-  if division == none { return }
-  let last = query(divisions.or(heading.where(level: 3))).filter(it => it.location().page() <= page-number).last()
+  let division = last-heading(divisions)
+  if division == none or is-on-this-page(division) { return }
+  let last = last-heading(divisions.or(heading.where(level: 3)))
   let name(it) = {
     if it.numbering != none { numbering(it.numbering, ..counter(heading).at(it.location())) + h(0.7em) }
     it.body
   }
   set text(size: 9.5pt, fill: muted)
   let folio = text(fill: black, counter(page).display())
-  if calc.even(page-number) [#folio #h(1.5em) #emph(name(division))] else [#h(1fr) #emph(name(last)) #h(1.5em) #folio]
+  if calc.even(here().page()) [#folio #h(1.5em) #emph(name(division))] else [#h(1fr) #emph(name(last)) #h(1.5em) #folio]
+}
+
+// Labels may repeat from one chapter to the next, so each is looked for in its own page.
+#let place-in(page, anchor) = {
+  let marks = query(<page>)
+  let at = marks.position(mark => mark.value.page == page)
+  if at == none { return }
+  if anchor == "" { return query(heading.where(level: 2).before(marks.at(at).location())).last() }
+  let found = selector(label(anchor)).after(marks.at(at).location())
+  if at + 1 < marks.len() { found = found.before(marks.at(at + 1).location()) }
+  query(found).at(0, default: none)
+}
+
+// Points links and references into the PDF, or else at the site, if its `address` is known.
+#let resolve-links(page, address, body) = {
+  show link: it => {
+    if type(it.dest) not in (str, label) { return it }
+    let target = if type(it.dest) == label { "#" + str(it.dest) } else { it.dest }
+    if target.starts-with(regex("[a-zA-Z][\w+.-]*:|//")) { return it }
+    let (path, anchor, ..) = (target + "#").split("#")
+    let steps = if path.starts-with("/") { () } else { page.split("/").slice(0, -1) }
+    for step in path.split("/") {
+      if step == ".." { steps = steps.slice(0, calc.max(0, steps.len() - 1)) } else if step not in ("", ".") { steps.push(step) }
+    }
+    let name = if path == "" { page } else { steps.join("/", default: "") }
+    context {
+      let source = name.replace(".html", ".qmd").replace("%20", " ")
+      let found = (place-in(source, anchor), place-in(source, "")).find(it => it != none)
+      if found != none { link(found.location(), it.body) } else if address == none { text(fill: black, it.body) } else {
+        link(address + name.replace(".qmd", ".html") + if anchor != "" { "#" + anchor }, it.body)
+      }
+    }
+  }
+  show ref: it => context {
+    let found = place-in(page, str(it.target))
+    if found == none { return it } // a citation
+    let count = counter(if found.func() == figure { figure.where(kind: found.kind) } else { found.func() })
+    let words = if it.supplement == auto { found.supplement } else { it.supplement }
+    let number = if found.numbering == none { found.body } else { numbering(found.numbering, ..count.at(found.location())) }
+    // Quarto's theorems are the package theorion's, which keeps their count itself.
+    if type(number) == function { number = (found.numbering)(get-loc: () => found.location())() }
+    link(found.location(), if words in (none, []) { number } else [#words~#number])
+  }
+  body
+}
+
+#let linked(page, address, body) = {
+  [#metadata((page: page, address: address)) <page>]
+  resolve-links(page, address, body)
 }
 
 #let pages(lang: "en", region: "", paper: none, body) = {
@@ -39,7 +98,7 @@
     margin: (x: 50% - 2.8in, top: 1in, bottom: 0.9in),
     numbering: "1",
     header: running-head,
-    footer: context if query(heading.where(level: 2)).any(it => it.location().page() == here().page()) {
+    footer: context if is-on-this-page(last-heading(heading.where(level: 2))) {
       align(center, text(size: 9.5pt, counter(page).display()))
     },
   )
@@ -48,6 +107,11 @@
   set list(indent: 0.6em)
   set enum(indent: 0.3em)
   set footnote.entry(separator: line(length: 25%, stroke: hairline), indent: 0pt)
+  // A footnote is set outside its chapter, whose rules therefore do not reach it.
+  show footnote.entry: it => context {
+    let (page, address) = query(selector(<page>).before(it.note.location())).last().value
+    resolve-links(page, address, it)
+  }
   show math.equation: set text(size: 0.96em, weight: 400)
   show link: set text(fill: accent)
   show heading: set par(justify: false)
@@ -122,51 +186,6 @@
     set text(size: 1em * calc.min(1, (column.width - spare) / (width + 0.01pt)))
     it
   })
-  body
-}
-
-// Labels may repeat from one chapter to the next, so each is looked for in its own page.
-#let place-in(page, anchor) = {
-  let marks = query(<page>)
-  let at = marks.position(mark => mark.value == page)
-  if at == none { return }
-  if anchor == "" { return query(heading.where(level: 2).before(marks.at(at).location())).last() }
-  let found = selector(label(anchor)).after(marks.at(at).location())
-  if at + 1 < marks.len() { found = found.before(marks.at(at + 1).location()) }
-  query(found).at(0, default: none)
-}
-
-// Points links and references into the PDF, or else at the site, if its `address` is known.
-#let linked(page, address, body) = {
-  show link: it => {
-    if type(it.dest) not in (str, label) { return it }
-    let target = if type(it.dest) == label { "#" + str(it.dest) } else { it.dest }
-    if target.starts-with(regex("[a-zA-Z][\w+.-]*:|//")) { return it }
-    let (path, anchor, ..) = (target + "#").split("#")
-    let steps = if path.starts-with("/") { () } else { page.split("/").slice(0, -1) }
-    for step in path.split("/") {
-      if step == ".." { steps = steps.slice(0, calc.max(0, steps.len() - 1)) } else if step not in ("", ".") { steps.push(step) }
-    }
-    let name = if path == "" { page } else { steps.join("/", default: "") }
-    context {
-      let source = name.replace(".html", ".qmd").replace("%20", " ")
-      let found = (place-in(source, anchor), place-in(source, "")).find(it => it != none)
-      if found != none { link(found.location(), it.body) } else if address == none { text(fill: black, it.body) } else {
-        link(address + name.replace(".qmd", ".html") + if anchor != "" { "#" + anchor }, it.body)
-      }
-    }
-  }
-  show ref: it => context {
-    let found = place-in(page, str(it.target))
-    if found == none { return it } // a citation
-    let count = counter(if found.func() == figure { figure.where(kind: found.kind) } else { found.func() })
-    let words = if it.supplement == auto { found.supplement } else { it.supplement }
-    let number = if found.numbering == none { found.body } else { numbering(found.numbering, ..count.at(found.location())) }
-    // Quarto's theorems are the package theorion's, which keeps their count itself.
-    if type(number) == function { number = (found.numbering)(get-loc: () => found.location())() }
-    link(found.location(), if words in (none, []) { number } else [#words~#number])
-  }
-  [#metadata(page) <page>]
   body
 }
 
