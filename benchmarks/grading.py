@@ -1,4 +1,4 @@
-"""Times `course grade` on 9 and 90 students, and `course gradebook` on 90 and 900.
+"""Times `course grade` on 9, 90 and 900 students, and `course gradebook` on 90 and 900.
 
     ./course run python -m benchmarks.grading
 
@@ -126,7 +126,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         graded = grade(folder, "usual", usual())
-        grade(folder, "usual", usual() * 10)
+        for times in (10, 100):
+            grade(folder, "usual", usual() * times)
         grade(folder, "costly", costly())
         for size in (90, 900):
             gradebook(folder, graded, size)

@@ -84,8 +84,9 @@ def growth(folder: Path) -> None:
 
 def book(folder: Path) -> None:
     print("\n| Lectures | `course book` |\n|--:|--:|")
-    for count in (3, 30):
-        site = copies.ours(folder / str(count), last_lecture=count)
+    for count in (3, 30, 300):
+        site = copies.ours(folder / str(count), last_lecture=min(count, 30))
+        copies.repeat_lectures(site, count // 30)
         print(f"| {count} | {command(site, 'course book')} |", flush=True)
 
 

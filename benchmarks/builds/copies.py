@@ -94,3 +94,12 @@ def generated(folder: Path, count: int) -> Path:
         code = f"```{{python}}\nimport numpy as np\nnp.arange({n}).sum()\n```"
         (folder / f"page-{n}.qmd").write_text(f"---\ntitle: Page {n}\n---\n\nA sum.\n\n{code}\n")
     return folder
+
+
+def repeat_lectures(folder: Path, times: int) -> None:
+    """Copy each lecture with its results, so that lecture 13 is also 113, 213 and so on."""
+    for lecture in list(folder.glob("lectures/[0-9]*.qmd")):
+        results = folder / "_freeze/lectures" / lecture.stem
+        for hundreds in range(1, times):
+            shutil.copyfile(lecture, lecture.with_name(f"{hundreds}{lecture.name}"))
+            shutil.copytree(results, results.with_name(f"{hundreds}{results.name}"))
