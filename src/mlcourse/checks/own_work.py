@@ -3,6 +3,7 @@
 import inspect
 import sys
 from functools import cache, partial
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -143,5 +144,8 @@ def _called_by_name(frame: FrameType) -> bool:
 @cache
 def _is_library(module: str, file: str) -> bool:
     package = module.partition(".")[0]
-    installed = "site-packages" in file or "dist-packages" in file
-    return installed or package == "mlcourse" or package in sys.stdlib_module_names
+    if package == "mlcourse" or package in sys.stdlib_module_names:
+        return True
+    # An installer leaves a .dist-info folder beside each package that it installs.
+    folders = (Path(f) for f in sys.path if f and Path(file).is_relative_to(f))
+    return any(any(folder.glob("*.dist-info")) for folder in folders)

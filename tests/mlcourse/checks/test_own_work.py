@@ -1,6 +1,7 @@
 import statistics
 import sys
 from functools import partial
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -90,3 +91,17 @@ def test_the_judge_may_use_what_is_banned():
     checker = Checker(mean=own_work(judge, "statistics"))
     assert checker("mean", lambda x: sum(x) / len(x))
     assert not checker("mean", lambda x: statistics.fmean(x))
+
+
+def test_a_library_is_told_from_an_answer_wherever_it_is_installed(tmp_path, monkeypatch):
+    """`pip install --target` puts packages in a folder of any name."""
+    code = "import statistics\n\ndef mean(x):\n    return statistics.fmean(x)\n"
+    for folder, module in [("packages", "oracle"), ("homework", "handed_in")]:
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / f"{module}.py").write_text(code)
+        monkeypatch.syspath_prepend(tmp_path / folder)
+    (tmp_path / "packages/oracle-1.0.dist-info").mkdir()
+    judge = agrees(import_module("oracle").mean, lambda rng: [{"x": [1.0, 2.0]}])
+    checker = Checker(mean=own_work(judge, "statistics"))
+    assert checker("mean", lambda x: sum(x) / len(x))
+    assert "It uses statistics.fmean" in checker("mean", import_module("handed_in").mean).message
