@@ -32,7 +32,7 @@ format:
 """
 FIRST = r"""---
 title: "1 · Means"
-subtitle: Where is the middle?
+subtitle: Where is the middle?^[Asked of old.]
 ---
 
 ::: {.slide title="For the room"}
@@ -161,6 +161,7 @@ def test_the_book_has_what_is_taught_and_nothing_else(made):
     expected = [
         *["Sums #1 & $more$", "Contents", "I. Summaries", "Where is the middle?", "1.1 The mean"],
         *["See Equation (1.1), Figure 1.1", "Compare Equation (2.2) with Gauss (1809)"],
+        *["Asked of old."],
         *["Sample mean", "observations", "branchword", "A folded remark.", "printed output"],
         *["This output is on the lecture", "Theorem 1.1. Means add."],
         *["Theorem 2.1. Variances add.", "By Theorem 2.1,", "Roe, R., et al. (2017). Sums"],

@@ -109,8 +109,8 @@
   set footnote.entry(separator: line(length: 25%, stroke: hairline), indent: 0pt)
   // A footnote is set outside its chapter, whose rules therefore do not reach it.
   show footnote.entry: it => context {
-    let (page, address) = query(selector(<page>).before(it.note.location())).last().value
-    resolve-links(page, address, it)
+    let mark = query(selector(<page>).before(it.note.location())).at(-1, default: none)
+    if mark == none { it } else { resolve-links(mark.value.page, mark.value.address, it) }
   }
   show math.equation: set text(size: 0.96em, weight: 400)
   show link: set text(fill: accent)
